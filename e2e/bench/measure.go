@@ -1,0 +1,51 @@
+package main
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"os"
+	"os/exec"
+	"slices"
+	"time"
+)
+
+// sample is the cost of one whole process.
+type sample struct {
+	wall time.Duration
+	// peakMB is 0 where the system does not report it.
+	peakMB float64
+}
+
+func (s sample) String() string {
+	return fmt.Sprintf("%.1f ms, %.0f MB", float64(s.wall.Microseconds())/1000, s.peakMB)
+}
+
+// measure runs a command in dir several times, with its output going to a file,
+// and returns the median time and the highest peak memory. Exit codes 0 and 1
+// (findings) count as a run; any other is an error.
+func measure(runs int, dir, name string, args ...string) (sample, error) {
+	output, err := os.CreateTemp("", "solhint-mcp-bench-")
+	if err != nil {
+		return sample{}, err
+	}
+	defer os.Remove(output.Name())
+	defer output.Close()
+
+	samples := make([]sample, runs)
+	peak := 0.0
+	for i := range samples {
+		var stderr bytes.Buffer
+		cmd := exec.Command(name, args...)
+		cmd.Dir, cmd.Stdout, cmd.Stderr = dir, output, &stderr
+		start := time.Now()
+		err := cmd.Run()
+		samples[i].wall = time.Since(start)
+		if err != nil && cmd.ProcessState.ExitCode() != 1 {
+			return sample{}, fmt.Errorf("%s: %w\n%s", cmd, err, &stderr)
+		}
+		peak = max(peak, peakMB(cmd.ProcessState))
+	}
+	slices.SortFunc(samples, func(a, b sample) int { return cmp.Compare(a.wall, b.wall) })
+	return sample{wall: samples[runs/2].wall, peakMB: peak}, nil
+}

@@ -1,0 +1,79 @@
+// Package cli is the command line, and the only place that wires the parts together.
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/term"
+
+	"github.com/solhint-mcp/solhint-mcp/internal/buildinfo"
+)
+
+// Streams are the standard streams of one run.
+type Streams struct {
+	In       io.Reader
+	Out, Err io.Writer
+}
+
+// Exit codes, unless a command replaces a tool that dictates others.
+const (
+	exitFindings    = 1
+	exitCouldNotRun = 2
+)
+
+// exitError ends the run with a code. With a nil err, nothing more is printed.
+type exitError struct {
+	code int
+	err  error
+}
+
+func (e *exitError) Error() string { return fmt.Sprintf("exit %d: %v", e.code, e.err) }
+func (e *exitError) Unwrap() error { return e.err }
+
+// Main runs the program with args, which exclude its own name, and returns the exit code.
+func Main(ctx context.Context, args []string, streams Streams) int {
+	root := newServeCommand()
+	root.AddCommand(
+		newVersionCommand(),
+	)
+	root.Version = buildinfo.Version
+	root.SetVersionTemplate("{{.Version}}\n")
+	root.SilenceErrors, root.SilenceUsage = true, true
+	root.SetFlagErrorFunc(usageError)
+	root.SetArgs(append([]string{}, args...)) // Cobra reads os.Args when given nil.
+	root.SetIn(streams.In)
+	root.SetOut(streams.Out)
+	root.SetErr(streams.Err)
+
+	err := root.ExecuteContext(ctx)
+	if err == nil {
+		return 0
+	}
+	code := exitCouldNotRun
+	if exit, ok := errors.AsType[*exitError](err); ok {
+		code, err = exit.code, exit.err
+	}
+	if err != nil {
+		fmt.Fprintf(streams.Err, "%s: %v\n", buildinfo.Name, err)
+	}
+	return code
+}
+
+func usageError(cmd *cobra.Command, err error) error {
+	return fmt.Errorf("%w; see '%s --help'", err, cmd.CommandPath())
+}
+
+// isTerminal reports whether a person is at the other end of stream.
+func isTerminal(stream any) bool {
+	file, ok := stream.(*os.File)
+	return ok && term.IsTerminal(int(file.Fd()))
+}
+
+func wantsColor(out io.Writer) bool {
+	return isTerminal(out) && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
+}

@@ -1,0 +1,108 @@
+// Package lint holds what every engine shares: findings, fixes, and the loop that applies them.
+package lint
+
+import (
+	"cmp"
+	"slices"
+)
+
+// Severity says how much a finding matters.
+type Severity uint8
+
+// The severities, least first.
+const (
+	Off Severity = iota
+	Note
+	Warning
+	Error
+)
+
+func (s Severity) String() string {
+	return [...]string{"off", "note", "warning", "error"}[s]
+}
+
+// Finding is one problem at one place in a file.
+type Finding struct {
+	// Rule is empty for a syntax error.
+	Rule     string
+	Severity Severity
+	// Line and Column start at 1. Columns count UTF-16 code units, as editors do.
+	Line, Column int
+	Message      string
+	Fix          *Fix
+}
+
+// IsSyntaxError reports whether the finding says that its file does not parse.
+func (f Finding) IsSyntaxError() bool { return f.Rule == "" }
+
+// Label is the rule's id, or "syntax" for a syntax error.
+func (f Finding) Label() string { return cmp.Or(f.Rule, "syntax") }
+
+// Sort orders findings by position, keeping the order of those at the same place.
+func Sort(findings []Finding) {
+	slices.SortStableFunc(findings, func(a, b Finding) int {
+		return cmp.Or(a.Line-b.Line, a.Column-b.Column)
+	})
+}
+
+// File is the outcome of linting one file.
+type File struct {
+	// Path is relative to the project root, with forward slashes.
+	Path     string
+	Findings []Finding
+	// Err says why the file could not be linted. Such a file is never clean.
+	Err error
+}
+
+// Parses reports whether the file was linted and has no syntax error.
+func (f File) Parses() bool {
+	return f.Err == nil && !slices.ContainsFunc(f.Findings, Finding.IsSyntaxError)
+}
+
+// Result is the outcome of one run of one engine.
+type Result struct {
+	// Engine describes what ran, for people.
+	Engine string
+	// Files lists every file that the run covered, clean ones included.
+	Files []File
+	// Degraded lists what was asked for and did not run, such as an unknown
+	// rule, each with its cure. A degraded run is never called clean.
+	Degraded []string
+}
+
+// Totals counts what a set of files holds.
+type Totals struct {
+	Errors, Warnings, Notes int
+	// Fixable counts the findings that have a safe fix.
+	Fixable int
+	// Failed counts the files that could not be linted.
+	Failed int
+}
+
+// Findings is the number of findings of any severity.
+func (t Totals) Findings() int { return t.Errors + t.Warnings + t.Notes }
+
+// Count adds up the findings of files.
+func Count(files []File) Totals {
+	var totals Totals
+	for _, file := range files {
+		if file.Err != nil {
+			totals.Failed++
+		}
+		for i := range file.Findings {
+			finding := &file.Findings[i]
+			switch finding.Severity {
+			case Error:
+				totals.Errors++
+			case Warning:
+				totals.Warnings++
+			default:
+				totals.Notes++
+			}
+			if finding.Fix.IsSafe() {
+				totals.Fixable++
+			}
+		}
+	}
+	return totals
+}

@@ -1,0 +1,53 @@
+package lint
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+)
+
+// Edit replaces the bytes from Start up to End with Text.
+type Edit struct {
+	// Path names another file than the finding's. It is usually empty.
+	Path       string
+	Start, End int
+	Text       string
+}
+
+// Fix mends one finding. Its edits are applied together or not at all.
+type Fix struct {
+	Edits []Edit
+	// Withheld is the reason why the fix is not applied by default. With edits
+	// the fix is unsafe, and is applied on request; without, it cannot be made.
+	Withheld string
+}
+
+// SafeFix keeps the program's meaning.
+func SafeFix(edits ...Edit) *Fix { return &Fix{Edits: edits} }
+
+// UnsafeFix may change behaviour or break other files, as reason explains.
+func UnsafeFix(reason string, edits ...Edit) *Fix { return &Fix{Edits: edits, Withheld: reason} }
+
+// NoFix records why a rule that has a fix cannot apply it here.
+func NoFix(reason string) *Fix { return &Fix{Withheld: reason} }
+
+// IsSafe reports whether f exists and is applied by default.
+func (f *Fix) IsSafe() bool { return f != nil && f.Withheld == "" && len(f.Edits) > 0 }
+
+// IsUnsafe reports whether f exists and is applied only on request.
+func (f *Fix) IsUnsafe() bool { return f != nil && f.Withheld != "" && len(f.Edits) > 0 }
+
+// applyEdits returns text with edits made. They must not overlap.
+func applyEdits(text string, edits []Edit) string {
+	slices.SortStableFunc(edits, func(a, b Edit) int { return cmp.Or(a.Start-b.Start, a.End-b.End) })
+	var out strings.Builder
+	out.Grow(len(text))
+	at := 0
+	for _, edit := range edits {
+		out.WriteString(text[at:edit.Start])
+		out.WriteString(edit.Text)
+		at = edit.End
+	}
+	out.WriteString(text[at:])
+	return out.String()
+}

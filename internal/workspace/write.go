@@ -1,0 +1,120 @@
+package workspace
+
+import (
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+)
+
+// Change replaces the text of one file.
+type Change struct {
+	Path string
+	// Before is the text that After was made from.
+	Before, After string
+}
+
+// Write makes all the changes or none. Each file is replaced atomically and
+// keeps its mode. If a file no longer holds its Before, nothing is written.
+func (r *Root) Write(changes ...Change) error {
+	r.writing.Lock()
+	defer r.writing.Unlock()
+
+	staged := make([]*stagedFile, 0, len(changes))
+	for _, change := range changes {
+		file, err := r.stage(change.Path, change.After)
+		if err != nil {
+			return fmt.Errorf("nothing was written: %w", err)
+		}
+		defer file.discard()
+		staged = append(staged, file)
+	}
+	for _, change := range changes {
+		if now, err := r.ReadFile(change.Path); err != nil || now != change.Before {
+			return fmt.Errorf("nothing was written: %s changed since it was read; run the fix again", change.Path)
+		}
+	}
+	for i, file := range staged {
+		if err := file.commit(); err != nil {
+			return errors.Join(fmt.Errorf("write %s: %w", changes[i].Path, err), r.restore(changes[:i]))
+		}
+	}
+	return nil
+}
+
+func (r *Root) restore(changes []Change) error {
+	var failures []error
+	for _, change := range changes {
+		file, err := r.stage(change.Path, change.Before)
+		if err == nil {
+			err = file.commit()
+			file.discard()
+		}
+		if err != nil {
+			failures = append(failures, fmt.Errorf("%s was changed and could not be put back: %w", change.Path, err))
+		}
+	}
+	return errors.Join(failures...)
+}
+
+// stagedFile is new content that waits beside the file it will replace.
+type stagedFile struct {
+	folder          *os.Root
+	temporary, name string
+}
+
+func (r *Root) stage(path, text string) (*stagedFile, error) {
+	info, err := r.Stat(path)
+	if err != nil {
+		return nil, err
+	}
+	if info.Mode().Perm()&0o200 == 0 {
+		return nil, fmt.Errorf("%s is read-only; make it writable first", path)
+	}
+	// A link stays a link: the file it leads to is replaced.
+	target, err := filepath.EvalSymlinks(r.Abs(path))
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, cause(err))
+	}
+	folder, err := r.openFolder(filepath.Dir(target))
+	if err != nil {
+		return nil, err
+	}
+	file := &stagedFile{folder: folder, temporary: ".solhint-mcp-" + rand.Text() + ".tmp", name: filepath.Base(target)}
+	if err := file.fill(text, info.Mode().Perm()); err != nil {
+		file.discard()
+		return nil, fmt.Errorf("write %s: %w", path, cause(err))
+	}
+	return file, nil
+}
+
+func (r *Root) openFolder(dir string) (*os.Root, error) {
+	if rel, ok := within(r.dir, dir); ok {
+		return r.confined.OpenRoot(rel)
+	}
+	if r.followLinks {
+		return os.OpenRoot(dir)
+	}
+	return nil, r.outside(dir)
+}
+
+func (f *stagedFile) fill(text string, mode fs.FileMode) error {
+	file, err := f.folder.OpenFile(f.temporary, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
+	if err != nil {
+		return err
+	}
+	if _, err := file.WriteString(text); err != nil {
+		_ = file.Close()
+		return err
+	}
+	return errors.Join(file.Chmod(mode), file.Sync(), file.Close())
+}
+
+func (f *stagedFile) commit() error { return f.folder.Rename(f.temporary, f.name) }
+
+func (f *stagedFile) discard() {
+	_ = f.folder.Remove(f.temporary) // Gone already after a commit.
+	_ = f.folder.Close()
+}
