@@ -9,7 +9,7 @@ linters:
   settings:
     errcheck:
       # Output errors surface where the stream is flushed or closed.
-      exclude-functions: [fmt.Fprint, fmt.Fprintf, fmt.Fprintln, (io.Writer).Write]
+      exclude-functions: [fmt.Fprint, fmt.Fprintf, fmt.Fprintln, (io.Writer).Write, (*bufio.Writer).WriteString, (*bufio.Writer).WriteByte]
     depguard:
       rules:
         only-the-edge-speaks-mcp:

@@ -1,0 +1,107 @@
+// Package report prints findings in Solhint's formats, and as GitHub annotations.
+package report
+
+import (
+	"bufio"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/solhint-mcp/solhint-mcp/internal/lint"
+)
+
+// Report is what a formatter prints.
+type Report struct {
+	Files []lint.File
+	// Degraded goes into the formats that have a place for it: sarif and github.
+	Degraded []string
+	// Dir is the absolute folder that the paths are relative to.
+	Dir string
+	// Color applies to the stylish format.
+	Color bool
+}
+
+// Formatter prints a report in one format.
+type Formatter struct {
+	name  string
+	print func(*bufio.Writer, Report)
+}
+
+var formatters = []Formatter{
+	{"stylish", printStylish},
+	{"table", printTable},
+	{"tap", printTAP},
+	{"unix", printUnix},
+	{"json", printJSON},
+	{"compact", printCompact},
+	{"sarif", printSARIF},
+	{"github", printGitHub},
+}
+
+// Names lists the formats, for help texts.
+func Names() string {
+	names := make([]string, len(formatters))
+	for i, formatter := range formatters {
+		names[i] = formatter.name
+	}
+	return strings.Join(names, ", ")
+}
+
+// Lookup finds a format by name.
+func Lookup(name string) (Formatter, error) {
+	for _, formatter := range formatters {
+		if formatter.name == name {
+			return formatter, nil
+		}
+	}
+	return Formatter{}, fmt.Errorf("there is no format %q; choose from %s", name, Names())
+}
+
+// Write prints report. A file that could not be linted appears as an error
+// with no rule, so that no format shows it as clean.
+func (f Formatter) Write(out io.Writer, report Report) error {
+	report.Files = slices.Clone(report.Files)
+	for i, file := range report.Files {
+		if file.Err != nil {
+			failure := lint.Finding{Severity: lint.Error, Line: 1, Column: 1, Message: "Not linted: " + file.Err.Error()}
+			report.Files[i].Findings = append([]lint.Finding{failure}, file.Findings...)
+		}
+	}
+	buffered := bufio.NewWriterSize(out, 64<<10)
+	f.print(buffered, report)
+	return buffered.Flush()
+}
+
+// Count puts a number before a noun, as in "1 file" and "2 files".
+func Count(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}
+
+// OneLine replaces control characters with spaces, so that text from a user's
+// file can neither start a line of its own nor steer a terminal.
+func OneLine(text string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsControl(r) {
+			return ' '
+		}
+		return r
+	}, text)
+}
+
+func capitalized(severity lint.Severity) string {
+	return [...]string{lint.Note: "Note", lint.Warning: "Warning", lint.Error: "Error"}[severity]
+}
+
+// conclusion is the closing line of the unix, compact and json formats, or "" with no findings.
+func conclusion(files []lint.File) string {
+	totals := lint.Count(files)
+	if totals.Findings() == 0 {
+		return ""
+	}
+	return fmt.Sprintf("%d problem/s (%d error/s, %d warning/s)", totals.Findings(), totals.Errors, totals.Warnings)
+}

@@ -1,0 +1,61 @@
+package report
+
+import (
+	"bufio"
+	"net/url"
+	"path/filepath"
+	"strings"
+
+	"github.com/solhint-mcp/solhint-mcp/internal/buildinfo"
+)
+
+type object = map[string]any
+
+// printSARIF prints SARIF 2.1.0. As in Solhint's, what kept a file from being
+// linted is a notification of a failed invocation, not a result.
+func printSARIF(out *bufio.Writer, report Report) {
+	rules, artifacts, results, notifications := []object{}, []object{}, []object{}, []object{}
+	ruleIndex := map[string]int{}
+	for index, file := range report.Files {
+		uri := fileURI(filepath.Join(report.Dir, file.Path))
+		artifacts = append(artifacts, object{"location": object{"uri": uri}})
+		for _, finding := range file.Findings {
+			entry := object{
+				"level":   finding.Severity.String(),
+				"message": object{"text": finding.Message},
+				"locations": []object{{"physicalLocation": object{
+					"artifactLocation": object{"uri": uri, "index": index},
+					"region":           object{"startLine": max(finding.Line, 1), "startColumn": max(finding.Column, 1)},
+				}}},
+			}
+			if finding.IsSyntaxError() {
+				notifications = append(notifications, entry)
+				continue
+			}
+			if _, listed := ruleIndex[finding.Rule]; !listed {
+				ruleIndex[finding.Rule] = len(rules)
+				rules = append(rules, object{"id": finding.Rule})
+			}
+			entry["ruleId"], entry["ruleIndex"] = finding.Rule, ruleIndex[finding.Rule]
+			results = append(results, entry)
+		}
+	}
+	successful := len(notifications) == 0
+	for _, notice := range report.Degraded {
+		notifications = append(notifications, object{"level": "warning", "message": object{"text": notice}})
+	}
+	run := object{
+		"tool":       object{"driver": object{"name": buildinfo.Name, "version": buildinfo.Version, "rules": rules}},
+		"columnKind": "utf16CodeUnits",
+		"artifacts":  artifacts,
+		"results":    results,
+	}
+	if len(notifications) > 0 {
+		run["invocations"] = []object{{"executionSuccessful": successful, "toolConfigurationNotifications": notifications}}
+	}
+	encode(out, object{"version": "2.1.0", "$schema": "https://json.schemastore.org/sarif-2.1.0.json", "runs": []object{run}}, "  ")
+}
+
+func fileURI(path string) string {
+	return (&url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/")}).String()
+}

@@ -1,0 +1,86 @@
+package report
+
+import (
+	"bufio"
+	"fmt"
+	"strconv"
+	"unicode/utf8"
+
+	"github.com/solhint-mcp/solhint-mcp/internal/lint"
+)
+
+const (
+	red       = "\x1b[31m"
+	yellow    = "\x1b[33m"
+	dim       = "\x1b[2m"
+	underline = "\x1b[4m"
+	reset     = "\x1b[0m"
+)
+
+// maxAlignedWidth keeps one very long message from widening every line of its file.
+const maxAlignedWidth = 120
+
+func printStylish(out *bufio.Writer, report Report) {
+	paint := func(style, text string) {
+		if report.Color {
+			text = style + text + reset
+		}
+		out.WriteString(text)
+	}
+	for _, file := range report.Files {
+		if len(file.Findings) == 0 {
+			continue
+		}
+		var lineWidth, columnWidth, severityWidth, messageWidth int
+		for _, finding := range file.Findings {
+			lineWidth = max(lineWidth, digits(finding.Line))
+			columnWidth = max(columnWidth, digits(finding.Column))
+			severityWidth = max(severityWidth, len(finding.Severity.String()))
+			messageWidth = max(messageWidth, min(utf8.RuneCountInString(finding.Message), maxAlignedWidth))
+		}
+		out.WriteByte('\n')
+		paint(underline, OneLine(file.Path))
+		out.WriteByte('\n')
+		for _, finding := range file.Findings {
+			pad(out, 2+lineWidth-digits(finding.Line))
+			paint(dim, strconv.Itoa(finding.Line)+":"+strconv.Itoa(finding.Column))
+			pad(out, 2+columnWidth-digits(finding.Column))
+			paint(colorOf(finding.Severity == lint.Error), finding.Severity.String())
+			pad(out, 2+severityWidth-len(finding.Severity.String()))
+			out.WriteString(OneLine(finding.Message))
+			if finding.Rule != "" {
+				pad(out, 2+max(0, messageWidth-utf8.RuneCountInString(finding.Message)))
+				paint(dim, finding.Rule)
+			}
+			out.WriteByte('\n')
+		}
+	}
+	if totals := lint.Count(report.Files); totals.Findings() > 0 {
+		out.WriteByte('\n')
+		paint(colorOf(totals.Errors > 0), fmt.Sprintf("✖ %s (%s, %s)",
+			Count(totals.Findings(), "problem"), Count(totals.Errors, "error"), Count(totals.Warnings, "warning")))
+		out.WriteString("\n\n")
+	}
+}
+
+func colorOf(isError bool) string {
+	if isError {
+		return red
+	}
+	return yellow
+}
+
+func digits(n int) int {
+	count := 1
+	for ; n >= 10; n /= 10 {
+		count++
+	}
+	return count
+}
+
+func pad(out *bufio.Writer, n int) {
+	const spaces = "                                                                "
+	for ; n > 0; n -= len(spaces) {
+		out.WriteString(spaces[:min(n, len(spaces))])
+	}
+}
