@@ -35,6 +35,11 @@ linters:
             - { pkg: github.com/solhint-mcp/solhint-mcp/internal/protobuf, desc: engines do not import each other }
             - { pkg: github.com/solhint-mcp/solhint-mcp/internal/jsts, desc: engines do not import each other }
             - { pkg: github.com/solhint-mcp/solhint-mcp/internal/agentconfig, desc: engines do not import each other }
+        toolset-knows-no-lint:
+          files: ["**/internal/toolset/**", "!$test"]
+          deny:
+            - { pkg: github.com/solhint-mcp/solhint-mcp/internal/lint, desc: the release code imports toolset }
+            - { pkg: github.com/solhint-mcp/solhint-mcp/internal/agentconfig, desc: the release code imports toolset }
         rules-do-no-io:
           files: ["**/internal/*/rules/**", "**/internal/*/syntax/**", "!$test"]
           deny:
