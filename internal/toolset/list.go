@@ -60,9 +60,9 @@ func List(ctx context.Context, target Target) (*Snapshot, error) {
 	defer cancel()
 
 	// The handshake goes first: some older servers ignore or die on any other
-	// opening, whereas one that has dropped it refuses politely.
+	// opening, whereas one that has dropped it says so.
 	snapshot, err := attempt(ctx, target, (*client).initialize)
-	if _, refused := errors.AsType[*jsonrpc.Error](err); refused || err != nil && target.URL != "" {
+	if errors.As(err, new(handshakeRefused)) {
 		if snapshot, retryErr := attempt(ctx, target, (*client).discover); retryErr == nil {
 			return snapshot, nil
 		}
@@ -72,6 +72,11 @@ func List(ctx context.Context, target Target) (*Snapshot, error) {
 	}
 	return snapshot, nil
 }
+
+// handshakeRefused marks a failure after which a later revision is worth a try.
+type handshakeRefused struct{ error }
+
+func (e handshakeRefused) Unwrap() error { return e.error }
 
 // opening is one era's way to begin.
 type opening func(*client, context.Context) (greeting, Protocol, error)
@@ -138,6 +143,9 @@ func (c *client) initialize(ctx context.Context) (hello greeting, _ Protocol, er
 	if err = c.call(ctx, "initialize", params, &hello); err == nil {
 		c.conn.agreed(hello.ProtocolVersion)
 		err = during(ctx, "initialize", c.conn.Write(ctx, &jsonrpc.Request{Method: "notifications/initialized"}))
+	}
+	if err != nil && ctx.Err() == nil && !errors.Is(err, errHungUp) {
+		err = handshakeRefused{err}
 	}
 	return hello, Protocol{hello.ProtocolVersion, "legacy"}, err
 }
