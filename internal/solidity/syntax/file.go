@@ -1,0 +1,116 @@
+package syntax
+
+import (
+	"slices"
+	"strings"
+	"sync"
+)
+
+// File is a parsed source file.
+type File struct {
+	Source string
+	// Root starts at the first token, or at the end of a file that has none.
+	Root     *Node
+	Comments []Comment
+
+	byKind [kindCount][]*Node
+	scopes map[*Node]*scope
+
+	tokens []token
+	slabs  []*[slabSize]Node
+	used   int
+}
+
+// Comment is one comment, with its delimiters.
+type Comment struct {
+	Start int
+	Text  string
+}
+
+// End is the offset just past the comment.
+func (c Comment) End() int { return c.Start + len(c.Text) }
+
+// IsDoc reports whether the comment is NatSpec.
+func (c Comment) IsDoc() bool {
+	return strings.HasPrefix(c.Text, "///") || strings.HasPrefix(c.Text, "/**") && c.Text != "/**/"
+}
+
+const slabSize = 512
+
+var files = sync.Pool{New: func() any { return new(File) }}
+
+// Release lets a later Parse reuse the file's memory. Neither the file nor its
+// nodes may be used afterwards; strings taken from them stay valid.
+func (f *File) Release() {
+	for kind := range f.byKind {
+		f.byKind[kind] = f.byKind[kind][:0]
+	}
+	*f = File{Comments: f.Comments[:0], byKind: f.byKind, tokens: f.tokens[:0], slabs: f.slabs}
+	files.Put(f)
+}
+
+func (f *File) newNode(kind Kind, start int32) *Node {
+	if f.used == len(f.slabs)*slabSize {
+		f.slabs = append(f.slabs, new([slabSize]Node))
+	}
+	n := &f.slabs[f.used/slabSize][f.used%slabSize]
+	f.used++
+	*n = Node{Kind: kind, start: start}
+	return n
+}
+
+// All lists the nodes of one kind, in source order.
+func (f *File) All(kind Kind) []*Node { return f.byKind[kind] }
+
+// Within lists the nodes of one kind that start inside n, in source order.
+func (f *File) Within(n *Node, kind Kind) []*Node {
+	nodes := f.byKind[kind]
+	byStart := func(node *Node, offset int32) int { return int(node.start - offset) }
+	from, _ := slices.BinarySearchFunc(nodes, n.start, byStart)
+	to, _ := slices.BinarySearchFunc(nodes, n.end, byStart)
+	return nodes[from:to]
+}
+
+// Text is the source of n.
+func (f *File) Text(n *Node) string { return f.Source[n.start:n.end] }
+
+// CommentsBetween lists the comments that start at or after from, and before to.
+func (f *File) CommentsBetween(from, to int) []Comment {
+	byStart := func(c Comment, offset int) int { return c.Start - offset }
+	i, _ := slices.BinarySearchFunc(f.Comments, from, byStart)
+	j, _ := slices.BinarySearchFunc(f.Comments, to, byStart)
+	return f.Comments[i:j]
+}
+
+// tokenAt is the index of the first token that starts at or after offset.
+func (f *File) tokenAt(offset int) int {
+	i, _ := slices.BinarySearchFunc(f.tokens, offset, func(t token, offset int) int { return int(t.start) - offset })
+	return min(i, len(f.tokens)-1)
+}
+
+// TokenAfter is the offset of the first token at or after offset.
+func (f *File) TokenAfter(offset int) int { return int(f.tokens[f.tokenAt(offset)].start) }
+
+// CommentsBefore lists the comments between n and the token before it.
+func (f *File) CommentsBefore(n *Node) []Comment {
+	from := 0
+	if i := f.tokenAt(n.Start()); i > 0 {
+		from = int(f.tokens[i-1].end)
+	}
+	return f.CommentsBetween(from, n.Start())
+}
+
+// Doc lists the NatSpec comments of n. As for the compiler, plain comments may
+// stand between them and n.
+func (f *File) Doc(n *Node) []Comment {
+	comments := f.CommentsBefore(n)
+	end := len(comments)
+	for end > 0 && !comments[end-1].IsDoc() {
+		end--
+	}
+	start := end
+	for start > 0 && comments[start-1].IsDoc() {
+		start--
+	}
+	return comments[start:end]
+}

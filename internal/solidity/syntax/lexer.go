@@ -1,0 +1,174 @@
+package syntax
+
+import (
+	"fmt"
+	"strings"
+	"unicode/utf8"
+)
+
+type tokenKind uint8
+
+const (
+	endToken tokenKind = iota
+	wordToken
+	numberToken
+	stringToken
+	hexToken
+	symbolToken
+	// badToken ends the list in place of endToken. It is reported only if the
+	// parser gets that far, so the first error in the file is the one shown.
+	badToken
+)
+
+type token struct {
+	start, end int32
+	kind       tokenKind
+}
+
+// wordBytes are the bytes of identifiers and numbers.
+var wordBytes = func() (table [256]bool) {
+	for _, c := range []byte("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_$") {
+		table[c] = true
+	}
+	return table
+}()
+
+// IsWordByte reports whether c may appear in an identifier.
+func IsWordByte(c byte) bool { return wordBytes[c] }
+
+func isDigit(c byte) bool { return '0' <= c && c <= '9' }
+
+// lex fills in the file's tokens and comments. If the last token is a badToken,
+// it returns what is wrong there.
+func (f *File) lex() (problem string) {
+	src := f.Source
+	for at := 0; at < len(src); {
+		c := src[at]
+		if c == ' ' || c == '\n' || c == '\t' || c == '\r' || c == '\f' {
+			at++
+			continue
+		}
+		start, kind := at, symbolToken
+		switch rest := src[at:]; {
+		case isDigit(c) || c == '.' && len(rest) > 1 && isDigit(rest[1]):
+			kind, at = numberToken, at+numberLength(rest)
+		case wordBytes[c]:
+			for kind = wordToken; at < len(src) && wordBytes[src[at]]; {
+				at++
+			}
+			if word := src[start:at]; at < len(src) && isQuote(src[at]) && (word == "hex" || word == "unicode") {
+				if kind = stringToken; word == "hex" {
+					kind = hexToken
+				}
+				at, problem = stringEnd(src, at)
+			}
+		case isQuote(c):
+			kind = stringToken
+			at, problem = stringEnd(src, at)
+		case c == '/' && len(rest) > 1 && (rest[1] == '/' || rest[1] == '*'):
+			if length := commentLength(rest); length > 0 {
+				f.Comments = append(f.Comments, Comment{Start: at, Text: rest[:length]})
+				at += length
+				continue
+			}
+			problem = "this comment is never closed; add */"
+		default:
+			if at += symbolLength(rest); at == start {
+				problem = describeStray(rest, at)
+			}
+		}
+		if problem != "" {
+			f.tokens = append(f.tokens, token{int32(start), int32(start), badToken})
+			return problem
+		}
+		f.tokens = append(f.tokens, token{int32(start), int32(at), kind})
+	}
+	f.tokens = append(f.tokens, token{int32(len(src)), int32(len(src)), endToken})
+	return ""
+}
+
+func isQuote(c byte) bool { return c == '"' || c == '\'' }
+
+// numberLength takes in any letters that follow, so that the parser sees "1abc" whole.
+func numberLength(text string) int {
+	isHex := strings.HasPrefix(text, "0x")
+	for i := range len(text) {
+		c := text[i]
+		continues := (c == '.' || c == '-' && text[i-1]|0x20 == 'e') && !isHex && i+1 < len(text) && isDigit(text[i+1])
+		if !wordBytes[c] && !continues {
+			return i
+		}
+	}
+	return len(text)
+}
+
+func stringEnd(src string, quoteAt int) (end int, problem string) {
+	for at := quoteAt + 1; at < len(src) && src[at] != '\n' && src[at] != '\r'; at++ {
+		switch src[at] {
+		case src[quoteAt]:
+			return at + 1, ""
+		case '\\':
+			if at++; strings.HasPrefix(src[at:], "\r\n") {
+				at++
+			}
+		}
+	}
+	return quoteAt, "this string is not closed on its line; add the closing quote"
+}
+
+// commentLength is 0 for a block comment that never ends.
+func commentLength(text string) int {
+	if text[1] == '*' {
+		if i := strings.Index(text[2:], "*/"); i >= 0 {
+			return i + len("/**/")
+		}
+		return 0
+	}
+	// Short windows keep a file whose lines end in a lone CR from being searched to its end each time.
+	const window = 256
+	for from := 0; from < len(text); from += window {
+		part := text[from:min(from+window, len(text))]
+		end := strings.IndexByte(part, '\n')
+		if end >= 0 {
+			part = part[:end]
+		}
+		if cr := strings.IndexByte(part, '\r'); cr >= 0 {
+			end = cr
+		}
+		if end >= 0 {
+			return from + end
+		}
+	}
+	return len(text)
+}
+
+func symbolLength(text string) int {
+	switch text[0] {
+	case '(', ')', '[', ']', '{', '}', ',', ';', '.', '?', '~':
+		return 1
+	case '+', '-', '*', '/', '%', '&', '|', '^', '<', '>', '=', '!', ':':
+	default:
+		return 0
+	}
+	for length := min(4, len(text)); length > 1; length-- {
+		switch text[:length] {
+		case ">>>=", ">>>", ">>=", "<<=", "++", "--", "**", "&&", "||", "<<", ">>", "=>", "->", ":=",
+			"==", "!=", "<=", ">=", "+=", "-=", "*=", "/=", "%=", "&=", "|=", "^=":
+			return length
+		}
+	}
+	return 1
+}
+
+func describeStray(text string, offset int) string {
+	r, size := utf8.DecodeRuneInString(text)
+	switch {
+	case r == '\ufeff':
+		return "a byte order mark (BOM) stands here, which the compiler rejects; save the file as UTF-8 without one"
+	case offset == 0 && (strings.HasPrefix(text, "\xff\xfe") || strings.HasPrefix(text, "\xfe\xff")):
+		return "the file is in UTF-16, which the compiler rejects; save it as UTF-8"
+	case r == utf8.RuneError && size == 1:
+		return fmt.Sprintf("the byte 0x%02X is not valid UTF-8; save the file as UTF-8", text[0])
+	}
+	return fmt.Sprintf("the character %#U is allowed only in strings and comments", r)
+}

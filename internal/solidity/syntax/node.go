@@ -1,0 +1,142 @@
+// Package syntax parses Solidity 0.4 through 0.8, Yul included, and resolves
+// the names that a file declares.
+//
+// Every node is the same struct: its Kind says what it is, and its Role what it
+// is to its parent. That lets the nodes of a file share a few reusable slabs,
+// and lets every walk be a loop, so a sum of a million terms needs no stack.
+package syntax
+
+import "iter"
+
+// Node is one piece of a file. Its strings are slices of the source.
+type Node struct {
+	Kind  Kind
+	Role  Role
+	Flags Flags
+
+	start, end, nameStart int32
+
+	// Name is the name declared or used, or the text of an operator, keyword or literal.
+	Name   string
+	Parent *Node
+	// Owner is the nearest ancestor that is not an expression or a type.
+	Owner *Node
+	// Decl is what an Ident or YulName refers to, if the file declares it. On a
+	// member of a file or contract, it is the next member with the same name.
+	Decl *Node
+
+	first, next *Node
+}
+
+// Start is the offset of the node's first byte.
+func (n *Node) Start() int { return int(n.start) }
+
+// End is the offset just past the node's last byte.
+func (n *Node) End() int { return int(n.end) }
+
+// NameStart is the offset of Name.
+func (n *Node) NameStart() int { return int(n.nameStart) }
+
+// NameEnd is the offset just past Name.
+func (n *Node) NameEnd() int { return int(n.nameStart) + len(n.Name) }
+
+// Is reports whether n exists and is of that kind.
+func (n *Node) Is(kind Kind) bool { return n != nil && n.Kind == kind }
+
+// Named reports whether n exists and has that kind and name.
+func (n *Node) Named(kind Kind, name string) bool { return n.Is(kind) && n.Name == name }
+
+// Has reports whether n exists and has any of flags.
+func (n *Node) Has(flags Flags) bool { return n != nil && n.Flags&flags != 0 }
+
+// Contains reports whether other is n or lies within it.
+func (n *Node) Contains(other *Node) bool { return n.start <= other.start && other.end <= n.end }
+
+// Next is the following child of n's parent, or nil.
+func (n *Node) Next() *Node { return n.next }
+
+// Child returns the first child with that role. It is nil if there is none, or if n is nil.
+func (n *Node) Child(role Role) *Node {
+	if n == nil {
+		return nil
+	}
+	child := n.first
+	for child != nil && child.Role != role {
+		child = child.next
+	}
+	return child
+}
+
+// Children yields the children with that role, in source order.
+func (n *Node) Children(role Role) iter.Seq[*Node] {
+	return func(yield func(*Node) bool) {
+		for child := n.Child(role); child != nil; child = child.next {
+			if child.Role == role && !yield(child) {
+				return
+			}
+		}
+	}
+}
+
+// Count is the number of children with that role.
+func (n *Node) Count(role Role) int {
+	count := 0
+	for range n.Children(role) {
+		count++
+	}
+	return count
+}
+
+// Walk yields n and everything in it, in source order. A nil n yields nothing.
+func (n *Node) Walk() iter.Seq[*Node] {
+	return func(yield func(*Node) bool) {
+		for at := n; at != nil && yield(at); {
+			if at.first != nil {
+				at = at.first
+				continue
+			}
+			for at != n && at.next == nil {
+				at = at.Parent
+			}
+			if at == n {
+				return
+			}
+			at = at.next
+		}
+	}
+}
+
+// Enclosing returns the nearest statement or declaration around n that has one of kinds.
+func (n *Node) Enclosing(kinds ...Kind) *Node {
+	for at := n.Owner; at != nil; at = at.Owner {
+		for _, kind := range kinds {
+			if at.Kind == kind {
+				return at
+			}
+		}
+	}
+	return nil
+}
+
+// IsStateVariable reports whether n is a variable or constant of a contract.
+func (n *Node) IsStateVariable() bool { return n.Is(Variable) && n.Parent.Kind == Contract }
+
+// IsBuiltin reports whether n is that identifier, and the file does not declare it.
+func (n *Node) IsBuiltin(name string) bool { return n.Named(Ident, name) && n.Decl == nil }
+
+// Overloads yields the declaration n and the later members of its scope with the same name.
+func (n *Node) Overloads() iter.Seq[*Node] {
+	return func(yield func(*Node) bool) {
+		for at := n; at != nil && yield(at); {
+			at = at.Decl
+		}
+	}
+}
+
+// Unparen returns n without the parentheses around it.
+func (n *Node) Unparen() *Node {
+	for n.Is(Tuple) && n.first != nil && n.first.next == nil && !n.Has(Sparse) {
+		n = n.first
+	}
+	return n
+}

@@ -1,0 +1,336 @@
+package syntax
+
+import "strings"
+
+func (p *parser) sourceUnit() *Node {
+	unit := p.open(SourceUnit)
+	for p.tok.kind != endToken {
+		switch p.text {
+		case "pragma":
+			unit.add(Item, p.pragma())
+		case "import":
+			unit.add(Item, p.importDirective())
+		case "abstract", "contract", "interface", "library":
+			unit.add(Item, p.contract())
+		default:
+			unit.add(Item, p.sharedDeclaration())
+		}
+	}
+	return p.close(unit)
+}
+
+// sharedDeclaration parses what may stand both in a file and in a contract.
+func (p *parser) sharedDeclaration() *Node {
+	switch {
+	case p.text == "function" && !p.atFunctionTypeVariable():
+		return p.function()
+	case p.text == "struct":
+		n := p.openAfter(Struct)
+		p.name(n)
+		return p.braces(n, Field, (*parser).field)
+	case p.text == "enum":
+		return p.enum()
+	case p.text == "event":
+		return p.signature(Event)
+	case p.text == "error" && p.peekWord(1) && p.peekText(2) == "(":
+		return p.signature(Error)
+	case p.text == "using":
+		return p.using()
+	case p.text == "type":
+		n := p.openAfter(ValueType)
+		p.name(n)
+		p.expect("is")
+		n.add(Type, p.typeName())
+		return p.finish(n)
+	case p.tok.kind != wordToken || isReserved(p.text) && p.text != "mapping" && p.text != "function":
+		p.expected("a declaration")
+	}
+	return p.stateVariable()
+}
+
+func (p *parser) pragma() *Node {
+	n := p.openAfter(Pragma)
+	if p.tok.kind != wordToken {
+		p.expected("the pragma's name")
+	}
+	p.take(n)
+	value := p.open(Keyword)
+	var text strings.Builder
+	for p.text != ";" {
+		if p.atEnd() || isReserved(p.text) {
+			p.expected(`";"`)
+		}
+		if text.Len() > 0 && p.tok.start > p.previousEnd {
+			text.WriteByte(' ')
+		}
+		text.WriteString(p.text)
+		p.advance()
+	}
+	value.Name = text.String()
+	n.add(Value, p.close(value))
+	return p.finish(n)
+}
+
+func (p *parser) importDirective() *Node {
+	n := p.openAfter(Import)
+	wholeFile := func() {
+		alias := p.open(ImportedName)
+		alias.Flags = WholeFile
+		p.name(alias)
+		n.add(Item, p.close(alias))
+	}
+	switch {
+	case p.text == "{":
+		if p.peekText(1) == "}" {
+			p.advance()
+			p.expected("a name")
+		}
+		p.list("{", "}", func() {
+			name := p.open(ImportedName)
+			if p.name(name); p.accept("as") {
+				p.name(name)
+			}
+			n.add(Item, p.close(name))
+		})
+		p.expect("from")
+	case p.accept("*"):
+		p.expect("as")
+		wholeFile()
+		p.expect("from")
+	}
+	if p.tok.kind != stringToken {
+		p.expected("a path in quotes")
+	}
+	isBare := n.first == nil
+	n.add(Value, p.stringLiteral(false))
+	if isBare && p.accept("as") {
+		wholeFile()
+	}
+	return p.finish(n)
+}
+
+// ImportPath is the path of an Import.
+func (n *Node) ImportPath() string { return n.Child(Value).StringValue() }
+
+// OriginalName is what an ImportedName is called in the file that it comes from.
+func (f *File) OriginalName(n *Node) string {
+	return f.Source[n.start:f.tokens[f.tokenAt(n.Start())].end]
+}
+
+func (p *parser) contract() *Node {
+	n := p.open(Contract)
+	switch {
+	case p.accept("interface"):
+		n.Flags = Interface
+	case p.accept("library"):
+		n.Flags = Library
+	default:
+		if p.accept("abstract") {
+			n.Flags = Abstract
+		}
+		p.expect("contract")
+	}
+	p.name(n)
+	for range 2 { // The bases and the layout may come in either order.
+		if p.accept("is") {
+			for n.add(Base, p.invocation()); p.accept(","); {
+				n.add(Base, p.invocation())
+			}
+		} else if p.accept("layout") {
+			p.expect("at")
+			n.add(Value, p.expression())
+		}
+	}
+	p.braces(n, Item, (*parser).contractMember)
+	for member := range n.Children(Item) {
+		if member.Named(Function, n.Name) {
+			member.Flags |= Constructor
+		}
+	}
+	return n
+}
+
+func (p *parser) contractMember() *Node {
+	switch p.text {
+	case "modifier":
+		n := p.openAfter(Modifier)
+		if p.name(n); p.text == "(" {
+			p.parameters(n, Parameter)
+		}
+		return p.attributesAndBody(n)
+	case "constructor", "fallback", "receive":
+		if p.peekText(1) == "(" {
+			return p.function()
+		}
+	}
+	return p.sharedDeclaration()
+}
+
+// atFunctionTypeVariable tells "function() external f;" from the old fallback "function() external;".
+func (p *parser) atFunctionTypeVariable() bool {
+	if p.peekText(1) != "(" {
+		return false
+	}
+	for ahead := 1; ; ahead++ {
+		switch p.peekText(ahead) {
+		case "(":
+			ahead = p.skipBrackets(ahead) - 1
+		case "{", "":
+			return false
+		case "=":
+			return true
+		case ";":
+			return p.peekWord(ahead-1) && keywordFlag(p.peekText(ahead-1)) == 0
+		}
+	}
+}
+
+func (p *parser) function() *Node {
+	keyword := p.text
+	n := p.openAfter(Function)
+	switch {
+	case keyword == "constructor":
+		n.Flags = Constructor
+	case keyword == "receive":
+		n.Flags = Receive
+	case keyword == "fallback" || p.text == "(":
+		n.Flags = Fallback
+	default:
+		p.name(n)
+	}
+	p.parameters(n, Parameter)
+	return p.attributesAndBody(n)
+}
+
+func (p *parser) attributesAndBody(n *Node) *Node {
+	for p.tok.kind == wordToken {
+		flag := keywordFlag(p.text)
+		if flag == Constant {
+			flag = View
+		}
+		if flag == Overrides {
+			p.override(n)
+		} else if flag&(Visibility|Mutability|Virtual) != 0 {
+			keyword := p.leaf(Keyword)
+			keyword.Flags = flag
+			n.Flags |= flag
+			n.add(Attribute, keyword)
+		} else if p.atName() && n.Kind == Function {
+			n.add(Attribute, p.invocation())
+		} else {
+			break
+		}
+	}
+	if n.Kind == Function && p.accept("returns") {
+		p.parameters(n, Result)
+	}
+	if p.text == "{" {
+		n.add(Body, p.block())
+	} else if !p.accept(";") {
+		p.expected(`"{" or ";"`)
+	}
+	return p.close(n)
+}
+
+func (p *parser) override(owner *Node) {
+	n := p.openAfter(Override)
+	if p.text == "(" {
+		p.list("(", ")", func() { n.add(Item, p.path()) })
+	}
+	owner.Flags |= Overrides
+	owner.add(Attribute, p.close(n))
+}
+
+func (p *parser) invocation() *Node {
+	n := p.wrap(Invocation, Callee, p.path())
+	if p.text == "(" {
+		p.arguments(n)
+	}
+	return p.close(n)
+}
+
+func (p *parser) parameters(owner *Node, role Role) {
+	p.list("(", ")", func() {
+		n := p.typedVariable(Location | Indexed)
+		if p.tok.kind == wordToken {
+			p.name(n)
+		}
+		owner.add(role, p.close(n))
+	})
+}
+
+// typedVariable opens a variable, and parses its type and any of the allowed keywords.
+func (p *parser) typedVariable(allowed Flags) *Node {
+	n := p.wrap(Variable, Type, p.typeName())
+	for flag := keywordFlag(p.text); flag&allowed != 0; flag = keywordFlag(p.text) {
+		n.Flags |= flag
+		p.advance()
+	}
+	return n
+}
+
+func (p *parser) field() *Node {
+	n := p.typedVariable(0)
+	p.name(n)
+	return p.finish(n)
+}
+
+func (p *parser) stateVariable() *Node {
+	n := p.typedVariable(0)
+	// The last word is the name, even one that is a keyword in some versions.
+	for next := p.peekText(1); next != ";" && next != "="; next = p.peekText(1) {
+		if flag := keywordFlag(p.text); flag == Overrides {
+			p.override(n)
+		} else if flag&(Visibility|Constant|Immutable) != 0 || p.text == "transient" {
+			n.Flags |= flag
+			p.advance()
+		} else {
+			break
+		}
+	}
+	if p.name(n); p.accept("=") {
+		n.add(Value, p.expression())
+	}
+	return p.finish(n)
+}
+
+func (p *parser) enum() *Node {
+	n := p.openAfter(Enum)
+	p.name(n)
+	p.list("{", "}", func() {
+		value := p.open(EnumValue)
+		p.name(value)
+		n.add(Item, p.close(value))
+	})
+	return p.close(n)
+}
+
+func (p *parser) signature(kind Kind) *Node {
+	n := p.openAfter(kind)
+	p.name(n)
+	if p.parameters(n, Parameter); kind == Event {
+		p.accept("anonymous")
+	}
+	return p.finish(n)
+}
+
+func (p *parser) using() *Node {
+	n := p.openAfter(Using)
+	if p.text == "{" {
+		p.list("{", "}", func() {
+			if n.add(Item, p.path()); p.accept("as") {
+				if p.text != "~" && precedence(p.text) == 0 {
+					p.expected("an operator")
+				}
+				p.advance()
+			}
+		})
+	} else {
+		n.add(Item, p.path())
+	}
+	if p.expect("for"); !p.accept("*") {
+		n.add(Type, p.typeName())
+	}
+	p.accept("global")
+	return p.finish(n)
+}
