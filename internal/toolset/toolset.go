@@ -4,6 +4,8 @@ package toolset
 import (
 	"bytes"
 	"encoding/json"
+	"slices"
+	"strings"
 )
 
 // Object is a JSON object. Its numbers are json.Number, so they keep their digits.
@@ -49,6 +51,9 @@ type Snapshot struct {
 	// Noise is the first line of a command's standard output that was not a
 	// protocol message. Some hosts skip such lines and others hang up.
 	Noise string `json:"-"`
+
+	// pinnedInstructions is the hash that a lock keeps in place of Instructions.
+	pinnedInstructions *string
 }
 
 // Names lists the names of tools.
@@ -58,6 +63,15 @@ func Names(tools []Tool) []string {
 		names[i] = tool.Name
 	}
 	return names
+}
+
+// Find returns the tool called name, from tools sorted by name.
+func Find(tools []Tool, name string) (Tool, bool) {
+	i, found := slices.BinarySearchFunc(tools, name, func(tool Tool, name string) int { return strings.Compare(tool.Name, name) })
+	if !found {
+		return Tool{}, false
+	}
+	return tools[i], true
 }
 
 func decode(data []byte, into any) error {

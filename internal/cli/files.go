@@ -1,0 +1,62 @@
+package cli
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"github.com/solhint-mcp/solhint-mcp/internal/workspace"
+)
+
+// toStdout is the file name that stands for standard output.
+const toStdout = "-"
+
+func readText(file string) (string, error) {
+	data, err := os.ReadFile(file)
+	return string(data), err
+}
+
+// writeJSON writes data to the file that a --json flag names, if it names one.
+func writeJSON(cmd *cobra.Command, file string, data []byte) error {
+	switch file {
+	case "":
+		return nil
+	case toStdout:
+		_, err := cmd.OutOrStdout().Write(data)
+		return err
+	}
+	return createFile(file, data)
+}
+
+func createFile(file string, data []byte) error {
+	if err := os.MkdirAll(filepath.Dir(file), 0o755); err != nil {
+		return fmt.Errorf("cannot write %s: %w", file, err)
+	}
+	return os.WriteFile(file, data, 0o644)
+}
+
+// replaceFile gives a file new text. If it has text to lose, that is done atomically.
+func replaceFile(file, before, after string) error {
+	if before == "" {
+		return createFile(file, []byte(after))
+	}
+	folder, err := workspace.OpenTrusted(filepath.Dir(file))
+	if err != nil {
+		return err
+	}
+	defer folder.Close()
+	return folder.Write(workspace.Change{Path: filepath.Base(file), Before: before, After: after})
+}
+
+func indentJSON(value any) []byte {
+	var out bytes.Buffer
+	encoder := json.NewEncoder(&out)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", "  ")
+	_ = encoder.Encode(value) // Reports hold only strings, numbers and collections of them.
+	return out.Bytes()
+}
