@@ -12,6 +12,7 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"github.com/solhint-mcp/solhint-mcp/internal/agentconfig"
 	"github.com/solhint-mcp/solhint-mcp/internal/buildinfo"
 	"github.com/solhint-mcp/solhint-mcp/internal/workspace"
 )
@@ -25,6 +26,8 @@ type Options struct {
 	RootErr error
 	// Groups limits the tools to these groups. Empty means all.
 	Groups []string
+	// AgentConfig serves the config group.
+	AgentConfig *agentconfig.Engine
 }
 
 // group is a set of tools that --tools turns on or off together.
@@ -35,7 +38,7 @@ type group struct {
 	tools  func(*server) []tool
 }
 
-var groups = []group{}
+var groups = []group{configGroup}
 
 // Groups names the groups of tools.
 func Groups() []string {

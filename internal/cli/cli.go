@@ -39,6 +39,7 @@ func (e *exitError) Unwrap() error { return e.err }
 func Main(ctx context.Context, args []string, streams Streams) int {
 	root := newServeCommand()
 	root.AddCommand(
+		newLintConfigCommand(),
 		newToolsCommand(),
 		newVersionCommand(),
 	)

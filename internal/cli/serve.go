@@ -35,6 +35,7 @@ With no command, it serves MCP on standard input and output.`,
 			if options.Root != nil {
 				defer options.Root.Close()
 			}
+			options.AgentConfig = newAgentConfigEngine(options.Root)
 			if isTerminal(cmd.InOrStdin()) {
 				fmt.Fprintln(cmd.ErrOrStderr(), "Serving MCP on standard input. Press Ctrl-C to stop; see --help for the commands.")
 			}

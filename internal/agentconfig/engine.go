@@ -1,0 +1,83 @@
+package agentconfig
+
+import (
+	"context"
+	"slices"
+
+	"github.com/solhint-mcp/solhint-mcp/internal/lint"
+	"github.com/solhint-mcp/solhint-mcp/internal/toolset"
+	"github.com/solhint-mcp/solhint-mcp/internal/workspace"
+)
+
+// Engine lints one project for agents and for check. It starts no server and reads nothing outside the root.
+type Engine struct {
+	Root *workspace.Root
+	// OwnTools is as in Options.
+	OwnTools func(groups []string) []toolset.Tool
+}
+
+// Name is the engine's key in configs and replies.
+func (*Engine) Name() string { return "agentConfig" }
+
+// Handles reports whether path is an instruction file or a host config of the project.
+func (*Engine) Handles(path string) bool {
+	if k := classify(path); k == unrelated || k == toolLock {
+		return false
+	}
+	for i := range len(path) {
+		if path[i] == '/' && !isSearched(path[:i]) {
+			return false
+		}
+	}
+	return true
+}
+
+// Lint checks the requested files.
+func (e *Engine) Lint(ctx context.Context, request lint.Request) (lint.Result, error) {
+	report, err := e.run(ctx, Project{Root: e.Root, Files: request.Paths}, nil)
+	if err != nil {
+		return lint.Result{}, err
+	}
+	return report.Result(), nil
+}
+
+// Check checks the files and folders that a user names, or the whole project.
+// Each of toolLists has the form [SERVER=]FILE.
+func (e *Engine) Check(ctx context.Context, targets, toolLists []string) (*Report, error) {
+	if len(targets) == 0 {
+		targets = []string{"."}
+	}
+	project := Project{Root: e.Root}
+	for _, target := range targets {
+		target, err := e.Root.Rel(target)
+		if err == nil {
+			err = project.Add(ctx, target, nil)
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	lists := make([]ToolList, len(toolLists))
+	for i, argument := range toolLists {
+		var err error
+		if lists[i], err = ReadToolList(argument, e.read); err != nil {
+			return nil, err
+		}
+	}
+	return e.run(ctx, project, lists)
+}
+
+func (e *Engine) read(file string) (string, error) {
+	file, err := e.Root.Rel(file)
+	if err != nil {
+		return "", err
+	}
+	return e.Root.ReadFile(file)
+}
+
+// run takes servers from the whole project, so that a file's findings do not depend on what is checked with it.
+func (e *Engine) run(ctx context.Context, project Project, lists []ToolList) (*Report, error) {
+	whole := Project{Root: e.Root}
+	project.Context = slices.DeleteFunc(whole.search(ctx, "."), func(file string) bool { return !isContext(file) })
+	return Lint(ctx, []Project{project}, Options{Lists: lists, OwnTools: e.OwnTools})
+}

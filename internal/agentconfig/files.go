@@ -1,0 +1,204 @@
+package agentconfig
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"path"
+	"slices"
+	"strings"
+	"syscall"
+
+	"github.com/solhint-mcp/solhint-mcp/internal/toolset"
+	"github.com/solhint-mcp/solhint-mcp/internal/workspace"
+)
+
+// kind is what a file is to an agent's host.
+type kind int
+
+const (
+	unrelated kind = iota
+	instructions
+	// toolLock is a server's pinned tools.
+	toolLock
+	claudeSettings
+
+	// The kinds from here on define servers.
+	claudeCode
+	claudeUser
+	claudeDesktop
+	cursor
+	vsCode
+	codex
+	// otherHost is Windsurf, Antigravity, or a JSON file that the user named.
+	otherHost
+)
+
+func (k kind) definesServers() bool { return k >= claudeCode }
+
+// classify tells a file's kind from its path, which has forward slashes.
+func classify(file string) kind {
+	name, folder := path.Base(file), path.Base(path.Dir(file))
+	switch name {
+	case "CLAUDE.md", "CLAUDE.local.md", "AGENTS.md", "AGENTS.override.md", "SKILL.md", ".cursorrules", ".windsurfrules":
+		return instructions
+	case ".mcp.json":
+		return claudeCode
+	case ".claude.json":
+		return claudeUser
+	case "claude_desktop_config.json":
+		return claudeDesktop
+	case "mcp_config.json":
+		return otherHost
+	case toolset.LockFile, "toolscore.lock.json":
+		return toolLock
+	}
+	switch folder + "/" + name {
+	case ".cursor/mcp.json":
+		return cursor
+	case ".vscode/mcp.json", "User/mcp.json":
+		return vsCode
+	case ".codex/config.toml":
+		return codex
+	case ".claude/settings.json", ".claude/settings.local.json":
+		return claudeSettings
+	case ".github/copilot-instructions.md":
+		return instructions
+	}
+	switch {
+	case strings.HasSuffix(name, namedLockSuffix):
+		return toolLock
+	case strings.HasSuffix(name, ".instructions.md") && isUnder(file, ".github"),
+		isMarkdown(name) && isUnder(file, ".claude/agents", ".claude/commands", ".claude/rules", ".cursor/rules", ".windsurf/rules"):
+		return instructions
+	}
+	return unrelated
+}
+
+// namedLockSuffix follows a server's name in the name of its lock.
+const namedLockSuffix = "." + toolset.LockFile
+
+// classifyNamed is classify for a file that the user asked for, which may be called anything.
+func classifyNamed(file string) kind {
+	if k := classify(file); k != unrelated {
+		return k
+	}
+	switch extension := strings.ToLower(path.Ext(file)); {
+	case isMarkdown(file):
+		return instructions
+	case extension == ".json" || extension == ".jsonc":
+		return otherHost
+	case extension == ".toml":
+		return codex
+	}
+	return unrelated
+}
+
+func isMarkdown(file string) bool {
+	extension := strings.ToLower(path.Ext(file))
+	return extension == ".md" || extension == ".mdc"
+}
+
+func isUnder(file string, folders ...string) bool {
+	return slices.ContainsFunc(folders, func(folder string) bool { return strings.Contains("/"+file, "/"+folder+"/") })
+}
+
+// isSearched reports whether a folder may hold the project's own agent files.
+func isSearched(folder string) bool {
+	switch path.Base(folder) {
+	case ".git", "node_modules", ".venv", "venv", "__pycache__", ".tox", "site-packages":
+		return false
+	case "dist", "build":
+		// Here they are the names of skills, commands or rules.
+		return isUnder(folder, hostFolders...)
+	}
+	return true
+}
+
+// Project is the files of one folder tree that a run reads.
+type Project struct {
+	Root *workspace.Root
+	// Label goes before each path in the report.
+	Label string
+	// Files are checked. Context files only say which servers and tools exist.
+	Files, Context []string
+	// Personal marks the user's own configs, which yield to a project's.
+	Personal bool
+	// Unread holds the errors of folders that could not be searched.
+	Unread []error
+}
+
+// Add adds a file, or the agent files under a folder that ignored does not
+// match, with the host configs and locks of the folders above it.
+func (p *Project) Add(ctx context.Context, target string, ignored workspace.Ignore) error {
+	info, err := p.Root.Stat(target)
+	switch {
+	case err != nil:
+		return err
+	case info.IsDir():
+		p.Files = append(p.Files, slices.DeleteFunc(p.search(ctx, target), ignored.Matches)...)
+	case classifyNamed(target) == unrelated:
+		return fmt.Errorf("%s is not an instruction file or a host config; name a folder, or a .md, .mdc, .json or .toml file", target)
+	default:
+		p.Files = append(p.Files, target)
+	}
+	for folder := target; folder != "."; {
+		folder = path.Dir(folder)
+		// An unreadable folder above the target is no fault of the target's.
+		beside, _ := p.Root.Walk(ctx, folder,
+			func(child string) bool { return path.Dir(child) == folder && IsHostFolder(path.Base(child)) }, isContext)
+		p.Context = append(p.Context, slices.DeleteFunc(beside, ignored.Matches)...)
+	}
+	return ctx.Err()
+}
+
+// IsHostFolder reports whether name is that of a folder in which a host keeps its files for a project.
+func IsHostFolder(name string) bool { return slices.Contains(hostFolders, name) }
+
+var hostFolders = []string{".agents", ".claude", ".codex", ".cursor", ".github", ".vscode", ".windsurf"}
+
+func isContext(file string) bool {
+	k := classify(file)
+	return k == toolLock || k.definesServers()
+}
+
+// search lists the agent files under folder, less those of submodules and worktrees.
+func (p *Project) search(ctx context.Context, folder string) []string {
+	var foreign []string
+	found, err := p.Root.Walk(ctx, folder, isSearched, func(file string) bool {
+		// In a submodule or a worktree, .git is a file.
+		if path.Base(file) == ".git" && path.Dir(file) != folder {
+			foreign = append(foreign, path.Dir(file)+"/")
+		}
+		return classify(file) != unrelated
+	})
+	if err != nil {
+		p.Unread = append(p.Unread, err)
+	}
+	return slices.DeleteFunc(found, func(file string) bool {
+		return slices.ContainsFunc(foreign, func(prefix string) bool { return strings.HasPrefix(file, prefix) })
+	})
+}
+
+// UserConfigs are the hosts' configs in home, the user's home folder.
+func UserConfigs(home *workspace.Root) Project {
+	project := Project{Root: home, Label: "~/", Personal: true}
+	for _, file := range []string{
+		".claude.json", ".codex/config.toml", ".cursor/mcp.json", ".codeium/windsurf/mcp_config.json",
+		".gemini/antigravity/mcp_config.json", ".gemini/config/mcp_config.json",
+		"Library/Application Support/Claude/claude_desktop_config.json", "Library/Application Support/Code/User/mcp.json",
+		"AppData/Roaming/Claude/claude_desktop_config.json", "AppData/Roaming/Code/User/mcp.json",
+		".config/Claude/claude_desktop_config.json", ".config/Code/User/mcp.json",
+	} {
+		switch _, err := home.Stat(file); {
+		case errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR):
+		case classify(file) == claudeUser:
+			// It holds the servers of every project, which are not this one's to judge or start.
+			project.Context = append(project.Context, file)
+		default:
+			project.Files = append(project.Files, file)
+		}
+	}
+	return project
+}

@@ -1,0 +1,172 @@
+package agentconfig
+
+import (
+	"cmp"
+	"fmt"
+	"net/url"
+	"slices"
+	"strings"
+)
+
+// entry is one server's definition in a host config.
+type entry struct {
+	*node
+	file *file
+	// broken is true if a host could not use the entry.
+	broken bool
+}
+
+// parseConfig reads a host config or a settings file, and reports what a host would refuse.
+func (f *file) parseConfig() {
+	var fault *syntaxError
+	// Claude's hosts take nothing but standard JSON for their servers.
+	strict := f.kind == claudeCode || f.kind == claudeUser || f.kind == claudeDesktop
+	extension := -1
+	switch {
+	case f.kind == codex:
+		f.config, fault = parseTOML(f.text)
+	case strict || strings.TrimSpace(f.text) != "":
+		f.config, extension, fault = parseJSON(f.text)
+	}
+	switch {
+	case fault != nil:
+		f.unparsed = true
+		f.report(serverInvalid, fault.at, "The file does not parse: "+fault.reason+".", "Correct the syntax; until then the host uses nothing in the file.")
+	case f.config != nil && !f.config.is(object):
+		f.report(serverInvalid, f.config.at, fmt.Sprintf("The file holds %s, not an object.", f.config.shape), `Start from {"mcpServers": {}}.`)
+	case strict && extension >= 0:
+		f.report(serverInvalid, extension, "The file has a comment or a trailing comma, so its host cannot parse it.", "Make it standard JSON.")
+	}
+	if f.kind.definesServers() {
+		for _, definition := range f.definitions() {
+			e := &entry{node: definition, file: f}
+			e.validate()
+			f.entries = append(f.entries, e)
+		}
+	}
+}
+
+// definitions lists the members of the file's maps of servers.
+func (f *file) definitions() []*node {
+	tables := []*node{f.config.get("mcpServers"), f.config.get("servers")}
+	switch {
+	case f.kind == codex:
+		tables = []*node{f.config.get("mcp_servers")}
+	case f.kind == claudeUser:
+		for _, project := range f.config.get("projects").members() {
+			tables = append(tables, project.get("mcpServers"))
+		}
+	case f.kind == claudeCode && tables[0] == nil && tables[1] == nil:
+		// A plugin's file may hold its servers at the top.
+		return slices.DeleteFunc(slices.Clone(f.config.members()), func(member *node) bool { return !member.is(object) })
+	}
+	var definitions []*node
+	for _, table := range tables {
+		if table != nil && !table.is(object) {
+			f.report(serverInvalid, table.at, fmt.Sprintf("%q is %s.", table.key, table.shape), "Make it an object from each server's name to its entry.")
+		}
+		definitions = append(definitions, table.members()...)
+	}
+	return definitions
+}
+
+func (e *entry) disabled() bool {
+	return e.get("enabled").value() == "false" || e.get("disabled").value() == "true"
+}
+
+// transport is the entry's declared type, in one spelling.
+func (e *entry) transport() (name string, at *node) {
+	at = cmp.Or(e.get("type"), e.get("transport"))
+	switch name = strings.ToLower(at.value()); name {
+	case "streamable-http", "streamable_http", "streamablehttp":
+		name = "http"
+	case "websocket":
+		name = "ws"
+	}
+	return name, at
+}
+
+func (e *entry) address() *node { return cmp.Or(e.get("url"), e.get("serverUrl")) }
+
+// isRemote reports whether the host calls the server, rather than launching it.
+func (e *entry) isRemote() bool {
+	switch transport, _ := e.transport(); transport {
+	case "http", "ws", "sse":
+		return true
+	case "stdio":
+		return false
+	}
+	return e.get("command").value() == "" && e.address() != nil
+}
+
+// fault reports what is wrong with the entry. Messages quote no values, which may be secret.
+func (e *entry) fault(at *node, problem, cure string) {
+	e.broken = true
+	e.file.report(serverInvalid, cmp.Or(at, e.node).at, fmt.Sprintf("The server %s %s.", quote(e.key), problem), cure)
+}
+
+func (e *entry) validate() {
+	transport, transportNode := e.transport()
+	command := e.get("command")
+	switch {
+	case !e.is(object):
+		e.fault(nil, fmt.Sprintf("is %s, not an object", e.shape), `Give it a "command" or a "url".`)
+	case e.disabled():
+		// The host will not use it, and it may only be switching off an entry of another file.
+		return
+	case transport == "sse":
+		e.fault(transportNode, "uses SSE, a transport that MCP has deprecated", `Set "type" to "http" and "url" to the server's Streamable HTTP endpoint.`)
+	case e.isRemote():
+		e.validateAddress(transport)
+	case command != nil && !command.is(text):
+		e.fault(command, fmt.Sprintf(`has %s for its "command"`, command.shape), `Name the program in "command" and list its arguments in "args".`)
+	case strings.TrimSpace(command.value()) == "":
+		e.fault(command, "has nothing to launch or call", `Give it a "command", or "type": "http" and a "url".`)
+	}
+	for _, key := range []string{"args", "enabled_tools", "disabled_tools"} {
+		e.validateStrings(e.get(key), list)
+	}
+	for _, key := range []string{"env", "headers", "http_headers", "env_http_headers"} {
+		e.validateStrings(e.get(key), object)
+	}
+}
+
+func (e *entry) validateAddress(transport string) {
+	address := e.address()
+	if !address.is(text) || address.text == "" {
+		e.fault(address, "has no URL to call", `Set "url" to the server's endpoint.`)
+		return
+	}
+	schemes := []string{"http", "https"}
+	if transport == "ws" {
+		schemes = []string{"ws", "wss"}
+	}
+	// Only what comes before the first variable can be judged.
+	known, _, varies := strings.Cut(strings.TrimSpace(address.text), "${")
+	scheme, _, complete := strings.Cut(strings.ToLower(known), "://")
+	valid := slices.Contains(schemes, scheme) || varies && !complete && strings.HasPrefix(schemes[1], scheme)
+	if valid && !varies {
+		parsed, err := url.Parse(known)
+		valid = err == nil && parsed.Host != ""
+	}
+	if !valid {
+		e.fault(address, fmt.Sprintf("has a URL that is not %s or %s", schemes[0], schemes[1]), fmt.Sprintf("Write it in full, as in %s://HOST/mcp.", schemes[1]))
+	}
+}
+
+func (e *entry) validateStrings(field *node, want shape) {
+	if field == nil {
+		return
+	}
+	if !field.is(want) {
+		e.fault(field, fmt.Sprintf("has %s for its %q", field.shape, field.key), fmt.Sprintf("Make it %s of strings.", want))
+		return
+	}
+	for _, child := range field.children {
+		vsCodeTakesIt := e.file.kind == vsCode && field.key == "env" && (child.is(number) || child.is(null))
+		if !child.is(text) && !vsCodeTakesIt {
+			e.fault(child, fmt.Sprintf("has %s in its %q", child.shape, field.key), "Write it as a string.")
+			return
+		}
+	}
+}

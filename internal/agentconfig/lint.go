@@ -1,0 +1,167 @@
+// Package agentconfig checks agents' instruction files and MCP host configs
+// against the tools that their servers really have.
+package agentconfig
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/solhint-mcp/solhint-mcp/internal/lint"
+	"github.com/solhint-mcp/solhint-mcp/internal/parallel"
+	"github.com/solhint-mcp/solhint-mcp/internal/toolset"
+)
+
+// Options say where servers' tools come from. The first source that knows a
+// server counts: Lists, then Connect, then the locks among the files, then OwnTools.
+type Options struct {
+	Lists []ToolList
+	// Connect runs the commands and calls the URLs in the host configs, each for up to Timeout.
+	Connect bool
+	Timeout time.Duration
+	// OwnTools lists this program's tools in the groups, or in all if there are none.
+	OwnTools func(groups []string) []toolset.Tool
+}
+
+// file is one file of a run.
+type file struct {
+	project *Project
+	path    string
+	kind    kind
+	// checked is false for a file that is only context.
+	checked bool
+
+	text string
+	err  error
+
+	config   *node
+	unparsed bool
+	entries  []*entry
+	lock     *ToolList
+
+	problems []problem
+}
+
+// problem is an Issue that has an offset in place of a position.
+type problem struct {
+	rule
+	at            int
+	message, cure string
+}
+
+func (f *file) report(r rule, at int, message, cure string) {
+	f.problems = append(f.problems, problem{r, at, message, cure})
+}
+
+// Lint checks the files of the projects, whose servers share one namespace.
+func Lint(ctx context.Context, projects []Project, options Options) (*Report, error) {
+	files := filesOf(projects)
+	for i, err := range parallel.Each(ctx, len(files), func(i int) error { return files[i].load() }) {
+		files[i].err = err
+	}
+
+	inv := newInventory(files)
+	inv.addLists(options.Lists)
+	if options.Connect {
+		inv.connect(ctx, options.Timeout)
+	}
+	inv.addLists(locksAmong(files, options.Lists))
+	inv.addLists(inv.ownLists(options.OwnTools))
+
+	for _, f := range files {
+		if f.checked && f.err == nil && ctx.Err() == nil {
+			f.err = parallel.Guard((&checker{file: f, inventory: inv}).check)
+		}
+	}
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	return newReport(projects, files, inv), nil
+}
+
+// filesOf lists each file once. It is checked if any project asks for that.
+func filesOf(projects []Project) []*file {
+	var files []*file
+	seen := map[string]*file{}
+	for i := range projects {
+		p := &projects[i]
+		for _, path := range slices.Sorted(slices.Values(slices.Concat(p.Files, p.Context))) {
+			if absolute := p.Root.Abs(path); seen[absolute] == nil {
+				seen[absolute] = &file{project: p, path: path, kind: classifyNamed(path)}
+				files = append(files, seen[absolute])
+			}
+		}
+		for _, path := range p.Files {
+			seen[p.Root.Abs(path)].checked = true
+		}
+	}
+	return files
+}
+
+func (f *file) name() string { return f.project.Label + f.path }
+
+func (f *file) load() error {
+	source, err := f.project.Root.ReadFile(f.path)
+	if err != nil {
+		return err
+	}
+	if strings.Contains(source, "\x00") {
+		return errors.New(f.path + " is not UTF-8 text; save it as UTF-8")
+	}
+	switch f.text = normalizeText(source); f.kind {
+	case instructions:
+	case toolLock:
+		lock, err := parseToolList("", f.path, f.text)
+		if err != nil {
+			return fmt.Errorf("%w; write it again with `tools pin`", err)
+		}
+		f.lock = &lock
+	default:
+		f.parseConfig()
+	}
+	return nil
+}
+
+// normalizeText drops a byte order mark and makes every line end in LF, which moves no line or column.
+func normalizeText(source string) string {
+	return strings.ReplaceAll(strings.ReplaceAll(strings.TrimPrefix(source, "\ufeff"), "\r\n", "\n"), "\r", "\n")
+}
+
+// locksAmong lists the locks that were found, less those that the user has bound to a server.
+func locksAmong(files []*file, given []ToolList) []ToolList {
+	var locks []ToolList
+	for _, f := range files {
+		if f.lock != nil && !slices.ContainsFunc(given, func(list ToolList) bool { return list.source == f.lock.source }) {
+			locks = append(locks, *f.lock)
+		}
+	}
+	return locks
+}
+
+func (c *checker) check() error {
+	if c.kind == instructions {
+		c.checkInstructions()
+	} else {
+		c.checkConfig()
+	}
+	return nil
+}
+
+// issues places the file's problems, in order.
+func (f *file) issues() []Issue {
+	if len(f.problems) == 0 {
+		return nil
+	}
+	slices.SortStableFunc(f.problems, func(a, b problem) int { return a.at - b.at })
+	lines := lint.NewLines(f.text)
+	var issues []Issue
+	for _, p := range slices.Compact(f.problems) {
+		issue := Issue{Finding: lint.Finding{Rule: p.id, Severity: p.severity, Message: p.message}, Cure: p.cure}
+		issue.Line, issue.Column = lines.Position(p.at)
+		issues = append(issues, issue)
+	}
+	return issues
+}

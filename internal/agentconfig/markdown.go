@@ -1,0 +1,145 @@
+package agentconfig
+
+import (
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+)
+
+// block is a stretch of an instruction file that a sentence can wrap within: a
+// paragraph, a list item, a heading, a table row, a front matter key, or fenced code.
+//
+// Blocks are found by hand. The rules need no more structure than this, and a
+// Markdown parser compiles its tables and patterns at each start of the server.
+type block struct {
+	start, end int
+	form       form
+}
+
+type form int
+
+const (
+	paragraph form = iota
+	heading
+	listItem
+	code
+)
+
+// blocksOf cuts Markdown into blocks. HTML comments that start a line are left out.
+func blocksOf(source string) []block {
+	var blocks []block
+	_, bodyStart := frontMatter(source)
+	open := false // Whether the next line may continue the last block.
+	for start, end := 0, 0; start < len(source); start = end {
+		end = after(source, start, "\n")
+		line := strings.TrimSpace(strings.TrimLeft(source[start:end], " \t>"))
+		content, isItem := cutListMarker(line)
+		next := block{start, end, paragraph}
+		if isItem {
+			next.form = listItem
+		}
+		continues, mayContinue := open && !isItem, true
+		switch fence := fenceOf(content); {
+		case strings.Trim(line, "-=*_ ") == "":
+			open = false
+			continue
+		case start < bodyStart:
+			continues = continues && (source[start] == ' ' || source[start] == '\t')
+		case fence != "":
+			end = endOfFence(source, end, fence, isQuoted(source[start:end]))
+			next, continues, mayContinue = block{start, end, code}, false, false
+		case strings.HasPrefix(content, "<!--"):
+			end, open = after(source, start, "-->"), false
+			continue
+		case strings.HasPrefix(strings.TrimLeft(line, "#"), " "):
+			next.form, continues, mayContinue = heading, false, false
+		case line[0] == '|':
+			continues, mayContinue = false, false
+		}
+		if open = mayContinue; continues {
+			blocks[len(blocks)-1].end = end
+		} else {
+			blocks = append(blocks, next)
+		}
+	}
+	return blocks
+}
+
+func cutListMarker(line string) (content string, found bool) {
+	rest := strings.TrimLeft(line, "0123456789")
+	markers := "-*+"
+	if rest != line {
+		markers = ".)"
+	}
+	if len(rest) > 1 && strings.IndexByte(markers, rest[0]) >= 0 && (rest[1] == ' ' || rest[1] == '\t') {
+		return strings.TrimSpace(rest[1:]), true
+	}
+	return line, false
+}
+
+// fenceOf returns the backticks or tildes with which a line opens fenced code.
+func fenceOf(line string) string {
+	if !strings.HasPrefix(line, "```") && !strings.HasPrefix(line, "~~~") {
+		return ""
+	}
+	info := strings.TrimLeft(line, line[:1])
+	if line[0] == '`' && strings.Contains(info, "`") {
+		return "" // It is inline code.
+	}
+	return line[:len(line)-len(info)]
+}
+
+func isQuoted(line string) bool { return strings.HasPrefix(strings.TrimLeft(line, " \t"), ">") }
+
+func endOfFence(source string, from int, fence string, quoted bool) int {
+	for line := range strings.Lines(source[from:]) {
+		if quoted && !isQuoted(line) {
+			break
+		}
+		from += len(line)
+		if line = strings.TrimSpace(strings.TrimLeft(line, " \t>")); strings.HasPrefix(line, fence) && strings.Trim(line, fence[:1]) == "" {
+			break
+		}
+	}
+	return from
+}
+
+// frontMatter returns the YAML at the top of a file, and the offset of what follows.
+func frontMatter(source string) (matter string, end int) {
+	start := after(source, 0, "\n")
+	length := strings.Index(source[max(start-1, 0):], "\n---")
+	if strings.TrimSpace(source[:start]) != "---" || length < 0 {
+		return "", 0
+	}
+	return source[start : start+length], after(source, start+length, "\n")
+}
+
+// localServers names the servers that a subagent defines in its front matter.
+func localServers(source string) []string {
+	matter, _ := frontMatter(source)
+	// The other keys are often not valid YAML, which hosts forgive.
+	_, definitions, found := strings.Cut("\n"+matter, "\nmcpServers:")
+	if !found {
+		return nil
+	}
+	own := after(definitions, 0, "\n")
+	for own < len(definitions) && !isAlphanumeric(definitions[own]) {
+		own = after(definitions, own, "\n")
+	}
+	var parsed struct{ Servers any }
+	_ = yaml.Unmarshal([]byte("servers:"+definitions[:own]), &parsed) // The host would find no servers either.
+
+	// An item is a definition, or the mere name of a server that a config must define.
+	items, isList := parsed.Servers.([]any)
+	if !isList {
+		items = []any{parsed.Servers}
+	}
+	var names []string
+	for _, item := range items {
+		definition, _ := item.(map[string]any)
+		for name := range definition {
+			names = append(names, hostName(name))
+		}
+	}
+	return names
+}

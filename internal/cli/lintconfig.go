@@ -1,0 +1,222 @@
+package cli
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/solhint-mcp/solhint-mcp/internal/agentconfig"
+	"github.com/solhint-mcp/solhint-mcp/internal/report"
+	"github.com/solhint-mcp/solhint-mcp/internal/toolset"
+	"github.com/solhint-mcp/solhint-mcp/internal/workspace"
+	"github.com/solhint-mcp/solhint-mcp/server"
+)
+
+func newAgentConfigEngine(root *workspace.Root) *agentconfig.Engine {
+	return &agentconfig.Engine{Root: root, OwnTools: server.Tools}
+}
+
+type lintConfigFlags struct {
+	snapshots, pins, ignore  []string
+	user                     bool
+	jsonFile, failOn, format string
+	options                  agentconfig.Options
+}
+
+func newLintConfigCommand() *cobra.Command {
+	f := lintConfigFlags{options: agentconfig.Options{OwnTools: server.Tools}}
+	cmd := &cobra.Command{
+		Use:   "lint-config [PATH...]",
+		Short: "Check agent instructions and MCP host configs against the tools that exist",
+		Long: `Check agent instructions (CLAUDE.md, AGENTS.md, skills, rules) and MCP host
+configs against the tools that their servers really have.
+
+A server's tools come from --snapshot, --pin, --connect, or a lock in the project
+called tools.lock.json or SERVER.tools.lock.json. This program's own need none.
+
+Exit status: 0 if nothing reaches --fail-on, 1 if something does, 2 if a file
+could not be read.`,
+		Example: `  solhint-mcp lint-config
+  solhint-mcp lint-config --snapshot notes=notes.json --fail-on warning
+  solhint-mcp lint-config --connect --user CLAUDE.md`,
+		RunE: f.run,
+	}
+	flags := cmd.Flags()
+	flags.StringArrayVar(&f.snapshots, "snapshot", nil, "take a server's tools from `[SERVER=]FILE`, as 'tools list --json' writes it (repeatable)")
+	flags.StringArrayVar(&f.pins, "pin", nil, "take a server's tools from the lock `[SERVER=]FILE` (repeatable)")
+	flags.BoolVar(&f.options.Connect, "connect", false, "ask the configured servers for their tools; this runs the commands in the configs")
+	flags.DurationVar(&f.options.Timeout, "timeout", toolset.DefaultTimeout, "time allowed per server for --connect")
+	flags.BoolVar(&f.user, "user", false, "also read the hosts' configs in your home folder")
+	flags.StringArrayVar(&f.ignore, "ignore", nil, "leave out files that match `PATTERN`, in gitignore syntax (repeatable)")
+	flags.StringVar(&f.jsonFile, "json", "", "write the report to `FILE` (- for standard output)")
+	flags.StringVar(&f.failOn, "fail-on", "error", "exit with 1 from this `LEVEL` up: error, warning or never")
+	flags.StringVarP(&f.format, "format", "f", "text", "print the findings in this `FORMAT`: text, "+report.Names())
+	return cmd
+}
+
+func (f *lintConfigFlags) run(cmd *cobra.Command, args []string) error {
+	if !slices.Contains([]string{"error", "warning", "never"}, f.failOn) {
+		return usageError(cmd, fmt.Errorf("--fail-on takes error, warning or never, not %q", f.failOn))
+	}
+	formatter, err := report.Lookup(f.format)
+	if err != nil && f.format != "text" {
+		return err
+	}
+	for _, argument := range slices.Concat(f.snapshots, f.pins) {
+		list, err := agentconfig.ReadToolList(argument, readText)
+		if err != nil {
+			return err
+		}
+		f.options.Lists = append(f.options.Lists, list)
+	}
+	var projects configProjects
+	defer projects.close()
+	if err := projects.open(cmd.Context(), args, workspace.ParseIgnore(strings.Join(f.ignore, "\n")), f.user); err != nil {
+		return err
+	}
+	if f.options.Connect && isTerminal(cmd.ErrOrStderr()) {
+		fmt.Fprintln(cmd.ErrOrStderr(), "Asking the configured servers for their tools...")
+	}
+	outcome, err := agentconfig.Lint(cmd.Context(), projects, f.options)
+	if err != nil {
+		return err
+	}
+
+	switch out := cmd.OutOrStdout(); {
+	case f.jsonFile == toStdout:
+	case f.format == "text":
+		printConfigIssues(out, outcome)
+		printConfigNotes(out, outcome)
+	default:
+		result := outcome.Result()
+		printConfigNotes(cmd.ErrOrStderr(), outcome)
+		err = formatter.Write(out, report.Report{Files: result.Files, Degraded: result.Degraded, Dir: projects[0].Root.Dir(), Color: wantsColor(out)})
+	}
+	if err = errors.Join(err, writeJSON(cmd, f.jsonFile, indentJSON(outcome.JSON()))); err != nil {
+		return err
+	}
+	switch totals := outcome.Totals(); {
+	case totals.Failed > 0:
+		return &exitError{code: exitCouldNotRun}
+	case f.failOn == "error" && totals.Errors > 0, f.failOn == "warning" && totals.Findings() > 0:
+		return &exitError{code: exitFindings}
+	}
+	return nil
+}
+
+func printConfigIssues(out io.Writer, outcome *agentconfig.Report) {
+	buffered := bufio.NewWriter(out)
+	for _, file := range outcome.Files {
+		for _, issue := range file.Issues {
+			fmt.Fprintf(buffered, "%s:%d:%d: %s: %s [%s]\n    %s\n", report.OneLine(file.Path), issue.Line, issue.Column,
+				issue.Severity, report.OneLine(issue.Message), issue.Rule, report.OneLine(issue.Cure))
+		}
+	}
+	if outcome.Totals().Findings() > 0 {
+		buffered.WriteByte('\n')
+	}
+	_ = buffered.Flush() // The exit status still tells of the findings.
+}
+
+func printConfigNotes(out io.Writer, outcome *agentconfig.Report) {
+	fmt.Fprintln(out, strings.Join(append(outcome.Notes(), outcome.Summary()), "\n"))
+}
+
+// configProjects are the folder trees of a run. The first is the working directory.
+type configProjects []agentconfig.Project
+
+func (p *configProjects) open(ctx context.Context, targets []string, ignored workspace.Ignore, user bool) error {
+	if _, err := p.at(".", ""); err != nil {
+		return err
+	}
+	if len(targets) == 0 {
+		targets = []string{"."}
+	}
+	for _, target := range targets {
+		if _, err := os.Stat(target); errors.Is(err, fs.ErrNotExist) {
+			return fmt.Errorf("there is no file or folder %s", target)
+		}
+		project, path, err := p.holding(target)
+		if err == nil {
+			err = project.Add(ctx, path, ignored)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	if !user {
+		return nil
+	}
+	homeDir, err := os.UserHomeDir()
+	if err != nil {
+		return fmt.Errorf("--user needs a home folder: %w", err)
+	}
+	home, err := workspace.OpenTrusted(homeDir)
+	if err == nil {
+		*p = append(*p, agentconfig.UserConfigs(home))
+	}
+	return err
+}
+
+// holding returns the project that target is in, and its path there.
+func (p *configProjects) holding(target string) (*agentconfig.Project, string, error) {
+	if path, err := (*p)[0].Root.Rel(target); err == nil {
+		return &(*p)[0], path, nil
+	}
+	absolute, err := filepath.Abs(target)
+	if err != nil {
+		return nil, "", err
+	}
+	dir := projectFolder(absolute)
+	project, err := p.at(dir, strings.TrimSuffix(filepath.ToSlash(dir), "/")+"/")
+	if err != nil {
+		return nil, "", err
+	}
+	path, err := project.Root.Rel(absolute)
+	return project, path, err
+}
+
+func (p *configProjects) at(dir, label string) (*agentconfig.Project, error) {
+	if i := slices.IndexFunc(*p, func(project agentconfig.Project) bool { return project.Label == label }); i >= 0 {
+		return &(*p)[i], nil
+	}
+	root, err := workspace.OpenTrusted(dir)
+	if err != nil {
+		return nil, err
+	}
+	*p = append(*p, agentconfig.Project{Root: root, Label: label})
+	return &(*p)[len(*p)-1], nil
+}
+
+func (p *configProjects) close() {
+	for _, project := range *p {
+		project.Root.Close()
+	}
+}
+
+// projectFolder is the top of the repository that holds a path. Outside one, it
+// is the path's own folder, or the one that holds its .claude or the like.
+func projectFolder(path string) string {
+	if info, err := os.Stat(path); err != nil || !info.IsDir() {
+		path = filepath.Dir(path)
+	}
+	folder := path
+	for dir := path; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		if _, err := os.Stat(filepath.Join(dir, ".git")); err == nil {
+			return dir
+		}
+		if folder == path && agentconfig.IsHostFolder(filepath.Base(dir)) {
+			folder = filepath.Dir(dir)
+		}
+	}
+	return folder
+}
