@@ -14,6 +14,7 @@ import (
 
 	"github.com/solhint-mcp/solhint-mcp/internal/agentconfig"
 	"github.com/solhint-mcp/solhint-mcp/internal/buildinfo"
+	"github.com/solhint-mcp/solhint-mcp/internal/check"
 	"github.com/solhint-mcp/solhint-mcp/internal/workspace"
 )
 
@@ -28,6 +29,8 @@ type Options struct {
 	Groups []string
 	// AgentConfig serves the config group.
 	AgentConfig *agentconfig.Engine
+	// Checker is set if Root is.
+	Checker *check.Checker
 }
 
 // group is a set of tools that --tools turns on or off together.
@@ -38,7 +41,7 @@ type group struct {
 	tools  func(*server) []tool
 }
 
-var groups = []group{configGroup}
+var groups = []group{checkGroup, configGroup}
 
 // Groups names the groups of tools.
 func Groups() []string {

@@ -39,7 +39,9 @@ func (e *exitError) Unwrap() error { return e.err }
 func Main(ctx context.Context, args []string, streams Streams) int {
 	root := newServeCommand()
 	root.AddCommand(
+		newCheckCommand(),
 		newLintConfigCommand(),
+		newStatsCommand(),
 		newToolsCommand(),
 		newVersionCommand(),
 	)

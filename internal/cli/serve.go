@@ -34,6 +34,9 @@ With no command, it serves MCP on standard input and output.`,
 			options.Root, options.RootErr = openServerRoot(rootDir)
 			if options.Root != nil {
 				defer options.Root.Close()
+				var release func()
+				options.Checker, release = engines.newChecker(options.Root, cmd.ErrOrStderr())
+				defer release()
 			}
 			options.AgentConfig = newAgentConfigEngine(options.Root)
 			if isTerminal(cmd.InOrStdin()) {
@@ -73,7 +76,11 @@ func openServerRoot(dir string) (*workspace.Root, error) {
 
 func isHome(dir string) bool {
 	home, _ := os.UserHomeDir()
-	homeInfo, homeErr := os.Stat(home)
-	dirInfo, dirErr := os.Stat(dir)
-	return homeErr == nil && dirErr == nil && os.SameFile(homeInfo, dirInfo)
+	return isSameFile(home, dir)
+}
+
+func isSameFile(a, b string) bool {
+	aInfo, aErr := os.Stat(a)
+	bInfo, bErr := os.Stat(b)
+	return aErr == nil && bErr == nil && os.SameFile(aInfo, bInfo)
 }

@@ -20,6 +20,11 @@ type Request struct {
 	Paths []string
 	// Progress, if set, is told how many files are done. Several goroutines may call it at once.
 	Progress func(done, total int)
+	// Required is true if the user turned the engine on by name, so that it may not be idle.
+	Required bool
+	// Ignored, if set, tells which files to leave out of the result. It is for
+	// engines that report on more files than Paths.
+	Ignored func(path string) bool
 }
 
 // RuleDoc explains a rule to a person or an agent.

@@ -52,6 +52,8 @@ type File struct {
 	Findings []Finding
 	// Err says why the file could not be linted. Such a file is never clean.
 	Err error
+	// Partial is true if the engine stopped early, so that a finding that is absent may not be fixed.
+	Partial bool
 }
 
 // Parses reports whether the file was linted and has no syntax error.
@@ -68,6 +70,14 @@ type Result struct {
 	// Degraded lists what was asked for and did not run, such as an unknown
 	// rule, each with its cure. A degraded run is never called clean.
 	Degraded []string
+	// Idle says why an engine that the project does not use ran nothing.
+	Idle string
+	// Uncovered lists the requested files that need a check which this engine
+	// could not give. Unless another engine covers them, the user is told Cure.
+	Uncovered []string
+	Cure      string
+	// Cached counts the Files whose findings came from the cache.
+	Cached int
 }
 
 // Totals counts what a set of files holds.

@@ -20,6 +20,8 @@ type Fix struct {
 	// Withheld is the reason why the fix is not applied by default. With edits
 	// the fix is unsafe, and is applied on request; without, it cannot be made.
 	Withheld string
+	// External marks a safe fix that has no edits, because only the tool that reported the finding can make it.
+	External bool
 }
 
 // SafeFix keeps the program's meaning.

@@ -54,8 +54,11 @@ func (ig Ignore) Matches(path string) bool {
 	return ig.decide(path, false)
 }
 
-func (ig Ignore) decide(path string, isFolder bool) bool {
-	ignored := false
+func (ig Ignore) decide(path string, isFolder bool) bool { return ig.Overrule(false, path, isFolder) }
+
+// Overrule reports whether path itself is ignored, given what the ignore files
+// in the folders above have decided. It does not look at the folders in path.
+func (ig Ignore) Overrule(ignored bool, path string, isFolder bool) bool {
 	for _, pattern := range ig {
 		if pattern.negated == ignored && (isFolder || !pattern.folderOnly) && doublestar.MatchUnvalidated(pattern.glob, path) {
 			ignored = !pattern.negated

@@ -1,0 +1,204 @@
+// Package check runs every engine on a project, side by side, and sums up what they find.
+package check
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/solhint-mcp/solhint-mcp/internal/check/loops"
+	"github.com/solhint-mcp/solhint-mcp/internal/lint"
+	"github.com/solhint-mcp/solhint-mcp/internal/parallel"
+	"github.com/solhint-mcp/solhint-mcp/internal/workspace"
+)
+
+// Engine is a lint.Engine with what the check needs to know about it.
+type Engine struct {
+	lint.Engine
+	// FixWith names the tool or command that applies the engine's safe fixes.
+	FixWith string
+	// Timeout is the engine's deadline unless the config sets one. Zero means none.
+	Timeout time.Duration
+}
+
+// Checker checks one project. It is safe for concurrent use.
+type Checker struct {
+	Root    *workspace.Root
+	Engines []Engine
+	History *loops.History
+	// Warn is told of trouble that does not affect a result.
+	Warn func(error)
+}
+
+// Progress is told which engines are still running: at the start, when one ends, and every heartbeat.
+type Progress func(running []string, total int)
+
+const heartbeat = 2 * time.Second
+
+// run is one engine's part in a check.
+type run struct {
+	Engine
+	request lint.Request
+	result  lint.Result
+	err     error
+}
+
+// Check checks the files and folders in paths. The error is a *Refusal, or that
+// of ctx; a failed engine is part of the report. progress may be nil.
+func (c *Checker) Check(ctx context.Context, paths []string, progress Progress) (*Report, error) {
+	start := time.Now()
+	settings, err := loadConfig(c.Root, c.engineNames())
+	if err != nil {
+		return nil, err
+	}
+	chosen, err := c.selectFiles(ctx, paths, settings)
+	if err != nil {
+		return nil, err
+	}
+	runs := c.plan(chosen.files, settings)
+	runAll(ctx, runs, settings, progress)
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	report := newReport(runs, chosen, settings)
+	c.record(report, runs, time.Since(start))
+	return report, nil
+}
+
+func (c *Checker) engineNames() []string {
+	names := make([]string, len(c.Engines))
+	for i, engine := range c.Engines {
+		names[i] = engine.Name()
+	}
+	return names
+}
+
+// plan gives each engine its files. One that gets none is idle from the start.
+func (c *Checker) plan(files []string, settings config) []*run {
+	runs := make([]*run, len(c.Engines))
+	for i, engine := range c.Engines {
+		on, configured := settings.engines[engine.Name()]
+		r := &run{Engine: engine, request: lint.Request{Required: on, Ignored: settings.ignores}}
+		runs[i] = r
+		if configured && !on {
+			r.result.Idle = "off in " + settings.file
+			continue
+		}
+		r.request.Paths = slices.DeleteFunc(slices.Clone(files), func(file string) bool { return !engine.Handles(file) })
+		if len(r.request.Paths) == 0 {
+			r.result.Idle = "no files"
+		}
+		if timeout, ok := settings.timeouts[engine.Name()]; ok {
+			r.Timeout = timeout
+		}
+	}
+	return runs
+}
+
+func runAll(ctx context.Context, runs []*run, settings config, progress Progress) {
+	var running []string
+	ended := make(chan string)
+	for _, r := range runs {
+		if len(r.request.Paths) > 0 {
+			running = append(running, r.Name())
+			go func() {
+				r.err = parallel.Guard(func() error { return r.lint(ctx, settings) })
+				ended <- r.Name()
+			}()
+		}
+	}
+	ticker := time.NewTicker(heartbeat)
+	defer ticker.Stop()
+	for total := len(running); len(running) > 0; {
+		if progress != nil {
+			progress(running, total)
+		}
+		select {
+		case name := <-ended:
+			running = slices.DeleteFunc(running, func(other string) bool { return other == name })
+		case <-ticker.C:
+		}
+	}
+}
+
+func (r *run) lint(ctx context.Context, settings config) (err error) {
+	if r.Timeout > 0 {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeout(ctx, r.Timeout)
+		defer cancel()
+	}
+	r.result, err = r.Lint(ctx, r.request)
+	unfinished := err != nil || len(r.result.Degraded) > 0 || lint.Count(r.result.Files).Failed > 0
+	if unfinished && ctx.Err() != nil {
+		return fmt.Errorf("timed out after %v; raise timeoutsMs.%s in %s", r.Timeout, r.Name(), settings.file)
+	}
+	return err
+}
+
+// record adds the check to the history, and the loop that the history shows to the report.
+func (c *Checker) record(report *Report, runs []*run, elapsed time.Duration) {
+	usage := loops.Usage{Milliseconds: float64(elapsed.Microseconds()) / 1000}
+	var checked []loops.Checked
+	for _, r := range runs {
+		usage.Cached += r.result.Cached
+		usage.Files += len(r.result.Files)
+		if r.err != nil || len(r.result.Degraded) > 0 {
+			continue
+		}
+		for _, file := range r.result.Files {
+			if file.Parses() && !file.Partial {
+				checked = append(checked, loops.Checked{Engine: r.Name(), File: file})
+			}
+		}
+	}
+	for _, group := range report.AllClusters {
+		usage.RawBytes += jsonSize(group.Issues)
+	}
+	usage.ReplyBytes = jsonSize(report.Response)
+	warnings, err := c.History.Record(checked, usage)
+	if err != nil {
+		c.Warn(err)
+	}
+	if len(warnings) > 0 {
+		report.LoopWarning = &warnings[0]
+	}
+}
+
+func jsonSize(value any) int {
+	data, _ := json.Marshal(value) // Plain data always encodes.
+	return len(data)
+}
+
+// Loops lists the project's loops, less those in files that are gone.
+func (c *Checker) Loops() ([]loops.Warning, error) {
+	warnings, err := c.History.Loops()
+	return slices.DeleteFunc(warnings, func(warning loops.Warning) bool {
+		_, err := c.Root.Stat(warning.File)
+		return err != nil
+	}), err
+}
+
+// Detector is an engine that needs more than files of its kind in order to run.
+type Detector interface {
+	// InUse reports whether the project has set the engine up for any of the files at paths.
+	InUse(paths []string) bool
+}
+
+// EnginesInUse names the engines that have work in the project. It runs none of them.
+func (c *Checker) EnginesInUse(ctx context.Context) ([]string, error) {
+	settings, err := loadConfig(c.Root, c.engineNames())
+	if err != nil {
+		return nil, err
+	}
+	chosen, err := c.selectFiles(ctx, []string{"."}, settings)
+	var names []string
+	for _, r := range c.plan(chosen.files, settings) {
+		detector, detects := r.Engine.Engine.(Detector)
+		if len(r.request.Paths) > 0 && (!detects || detector.InUse(r.request.Paths)) {
+			names = append(names, r.Name())
+		}
+	}
+	return names, err
+}

@@ -1,0 +1,142 @@
+package cluster
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+
+	"github.com/solhint-mcp/solhint-mcp/internal/report"
+)
+
+const (
+	// Shown is the most clusters that a reply holds.
+	Shown = 10
+	// A rule with fewer issues than this is no pattern yet.
+	patternSize = 4
+	// LeastUrgent is the highest priority number.
+	LeastUrgent = 5
+)
+
+// Cluster is a group of issues of one rule.
+type Cluster struct {
+	ID         string   `json:"clusterId"`
+	Summary    string   `json:"rootCauseSummary"`
+	Engine     string   `json:"engine"`
+	Rules      []string `json:"ruleIds"`
+	IssueCount int      `json:"issueCount"`
+	FileCount  int      `json:"fileCount"`
+	// Priority runs from 1, the most urgent, to LeastUrgent.
+	Priority  int      `json:"priority"`
+	Action    string   `json:"suggestedAction"`
+	SampleIDs []string `json:"sampleIssueIds"`
+	Sample    Sample   `json:"sample"`
+
+	Issues []Issue `json:"-"`
+}
+
+// Sample is the first of a cluster's SampleIDs, spelt out.
+type Sample struct {
+	File    string `json:"file"`
+	Line    int    `json:"line"`
+	Column  int    `json:"col"`
+	Message string `json:"message"`
+}
+
+// Group sorts issues into clusters, most urgent first. Each rule is one
+// cluster. While there is room among the first Shown, a rule with only a few
+// issues gets a cluster for each, so that the reply shows them all. fixWith
+// names, by engine, what applies its safe fixes.
+func Group(issues []Issue, fixWith map[string]string) []Cluster {
+	byRule := map[[2]string][]Issue{}
+	for _, issue := range issues {
+		rule := [2]string{issue.Engine, issue.Rule}
+		byRule[rule] = append(byRule[rule], issue)
+	}
+	whole := make([]Cluster, 0, len(byRule))
+	for _, group := range byRule {
+		slices.SortFunc(group, byPlace)
+		whole = append(whole, describe(group, fixWith))
+	}
+	slices.SortFunc(whole, byRank)
+
+	clusters := make([]Cluster, 0, len(whole))
+	room := Shown - len(whole)
+	for _, cluster := range whole {
+		if cluster.IssueCount >= patternSize || cluster.IssueCount-1 > room {
+			clusters = append(clusters, cluster)
+			continue
+		}
+		room -= cluster.IssueCount - 1
+		for single := range slices.Chunk(cluster.Issues, 1) {
+			clusters = append(clusters, describe(single, fixWith))
+		}
+	}
+	slices.SortFunc(clusters, byRank)
+	for rank := range clusters {
+		cluster := &clusters[rank]
+		cluster.ID = "c" + strconv.Itoa(rank+1)
+		for i := range cluster.Issues {
+			cluster.Issues[i].ClusterID = cluster.ID
+		}
+	}
+	return clusters
+}
+
+func byRank(a, b Cluster) int {
+	return cmp.Or(a.Priority-b.Priority, b.IssueCount-a.IssueCount, cmp.Compare(a.Rules[0], b.Rules[0]), byPlace(a.Issues[0], b.Issues[0]))
+}
+
+// describe sums up issues of one rule, which are in order of place.
+func describe(issues []Issue, fixWith map[string]string) Cluster {
+	files, fixable, worst := 0, 0, issues[0]
+	for i, issue := range issues {
+		if i == 0 || issue.File != issues[i-1].File {
+			files++
+		}
+		if issue.Fixable {
+			fixable++
+		}
+		if priority(issue) < priority(worst) {
+			worst = issue
+		}
+	}
+	cluster := Cluster{
+		Summary: fmt.Sprintf("%s in %s", report.Count(len(issues), worst.Rule+" issue"), report.Count(files, "file")),
+		Engine:  worst.Engine, Rules: []string{worst.Rule}, IssueCount: len(issues), FileCount: files, Priority: priority(worst),
+		SampleIDs: []string{worst.ID},
+		Sample:    Sample{worst.File, worst.Line, worst.Column, cmp.Or(worst.FullMessage, worst.Message)},
+		Issues:    issues,
+	}
+	// The second sample comes from another file if there is one.
+	if i := slices.IndexFunc(issues, func(other Issue) bool {
+		return other.ID != worst.ID && (files == 1 || other.File != worst.File)
+	}); i >= 0 {
+		cluster.SampleIDs = append(cluster.SampleIDs, issues[i].ID)
+	}
+	tool := cmp.Or(fixWith[worst.Engine], worst.Engine+"'s fixer")
+	switch {
+	case fixable == len(issues):
+		cluster.Action = "Run " + tool
+		if files > 1 {
+			cluster.Priority = LeastUrgent
+		}
+	case fixable > 0:
+		cluster.Action = fmt.Sprintf("Run %s for %d; edit the rest", tool, fixable)
+	default:
+		cluster.Action = "Edit the code"
+	}
+	return cluster
+}
+
+// priority puts first what no tool can fix, and then errors.
+func priority(issue Issue) int {
+	rank := 1
+	if issue.Fixable {
+		rank += 2
+	}
+	if !issue.isError() {
+		rank++
+	}
+	return rank
+}

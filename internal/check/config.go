@@ -1,0 +1,138 @@
+package check
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/solhint-mcp/solhint-mcp/internal/jsonc"
+	"github.com/solhint-mcp/solhint-mcp/internal/suggest"
+	"github.com/solhint-mcp/solhint-mcp/internal/workspace"
+)
+
+// ConfigFile is the name of the check's config, in the project root.
+const ConfigFile = "solhint-mcp.config.json"
+
+// configFiles are the names under which a config is read. The first that exists wins.
+var configFiles = []string{ConfigFile, "signalint.config.json"}
+
+// defaultIgnore applies when the config has no "ignore".
+var defaultIgnore = []string{"dist/**", ".yarn/**", ".pnp.*"}
+
+const longestTimeout = 24 * time.Hour
+
+type config struct {
+	file string
+	// engines has no entry for an engine that is left to detect its own use.
+	engines  map[string]bool
+	ignore   workspace.Ignore
+	timeouts map[string]time.Duration
+}
+
+// loadConfig reads the config anew, so that a change applies to the next check.
+func loadConfig(root *workspace.Root, engines []string) (config, error) {
+	for _, name := range configFiles {
+		text, err := root.ReadFile(name)
+		if errors.Is(err, fs.ErrNotExist) {
+			continue
+		} else if err != nil {
+			return config{}, refuse(InvalidConfig, "%v", err)
+		}
+		loaded, err := parseConfig(name, text, engines)
+		if err != nil {
+			return config{}, refuse(InvalidConfig, "%s: %v", name, err)
+		}
+		return loaded, nil
+	}
+	return parseConfig(ConfigFile, "{}", engines)
+}
+
+func parseConfig(name, text string, engines []string) (config, error) {
+	var top map[string]json.RawMessage
+	if err := jsonc.Unmarshal(text, &top); errors.As(err, new(*json.UnmarshalTypeError)) {
+		return config{}, errors.New(`it must hold an object, such as {"engines": {"tsc": true}}`)
+	} else if err != nil {
+		return config{}, err
+	}
+	var switches map[string]*bool
+	var milliseconds map[string]float64
+	var ignore []string
+	for _, field := range []struct {
+		key, shape string
+		into       any
+	}{
+		{"engines", `an object of true or false, such as {"biome": true}`, &switches},
+		{"ignore", `an array of patterns, such as ["dist/**"]`, &ignore},
+		{"timeoutsMs", `an object of milliseconds, such as {"tsc": 300000}`, &milliseconds},
+	} {
+		if raw, given := top[field.key]; given && json.Unmarshal(raw, field.into) != nil {
+			return config{}, fmt.Errorf("%q must be %s", field.key, field.shape)
+		}
+	}
+	if err := cmp.Or(
+		onlyKeys(top, "key", []string{"engines", "ignore", "timeoutsMs", "$schema"}),
+		onlyKeys(switches, "engine", engines),
+		onlyKeys(milliseconds, "engine", engines),
+	); err != nil {
+		return config{}, err
+	}
+	if ignore == nil {
+		ignore = defaultIgnore
+	}
+	loaded := config{
+		file: name, ignore: workspace.ParseIgnore(strings.Join(ignore, "\n")),
+		engines: map[string]bool{}, timeouts: map[string]time.Duration{},
+	}
+	for engine, on := range switches {
+		if on != nil {
+			loaded.engines[engine] = *on
+		}
+	}
+	for engine, ms := range milliseconds {
+		if ms < 1 || ms > float64(longestTimeout.Milliseconds()) {
+			return config{}, fmt.Errorf("timeoutsMs.%s must be from 1 to %d", engine, longestTimeout.Milliseconds())
+		}
+		loaded.timeouts[engine] = time.Duration(ms) * time.Millisecond
+	}
+	return loaded, nil
+}
+
+func onlyKeys[V any](object map[string]V, noun string, known []string) error {
+	for _, key := range slices.Sorted(maps.Keys(object)) {
+		if !slices.Contains(known, key) {
+			return fmt.Errorf("unknown %s %q%s; choose from %s", noun, key, suggest.Hint(key, known), strings.Join(known, ", "))
+		}
+	}
+	return nil
+}
+
+// ignores reports whether findings in the file at path are left out.
+func (c config) ignores(path string) bool {
+	return strings.Contains("/"+path, "/node_modules/") || c.ignore.Matches(path)
+}
+
+// StarterConfig is the text of a config that requires engines. The others are left to detect their own use.
+func StarterConfig(engines []string) string {
+	required := map[string]bool{}
+	for _, name := range engines {
+		required[name] = true
+	}
+	text, _ := json.MarshalIndent(map[string]any{"engines": required, "ignore": defaultIgnore}, "", "  ") // Plain data always encodes.
+	return string(text) + "\n"
+}
+
+// ExistingConfig names the config that the project has, or returns "".
+func (c *Checker) ExistingConfig() string {
+	for _, name := range configFiles {
+		if _, err := c.Root.Stat(name); err == nil {
+			return name
+		}
+	}
+	return ""
+}

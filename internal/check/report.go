@@ -1,0 +1,219 @@
+package check
+
+import (
+	"encoding/hex"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/solhint-mcp/solhint-mcp/internal/check/cluster"
+	"github.com/solhint-mcp/solhint-mcp/internal/check/loops"
+	"github.com/solhint-mcp/solhint-mcp/internal/lint"
+	"github.com/solhint-mcp/solhint-mcp/internal/report"
+)
+
+// The statuses of a check.
+const (
+	Clean       = "clean"
+	IssuesFound = "issues_found"
+	Incomplete  = "incomplete"
+)
+
+// The statuses of an engine.
+const (
+	EngineOK       = "ok"
+	EngineError    = "error"
+	EngineDisabled = "disabled"
+)
+
+// Response is the short answer to a check: Signalint's schema 1.1, with additions.
+type Response struct {
+	SchemaVersion string `json:"schemaVersion"`
+	Status        string `json:"status"`
+	// Message says what was not checked, and the cure.
+	Message string `json:"message,omitempty"`
+	// CheckID is the same for two checks only if they found the same issues.
+	CheckID     string                  `json:"checkId,omitempty"`
+	Engines     map[string]EngineStatus `json:"engines"`
+	TotalIssues int                     `json:"totalIssues"`
+	Clusters    []cluster.Cluster       `json:"clusters"`
+	Truncated   bool                    `json:"truncated"`
+	// OmittedClusters counts those that come after Clusters.
+	OmittedClusters int            `json:"omittedClusters,omitempty"`
+	LoopWarning     *loops.Warning `json:"loopWarning"`
+}
+
+// EngineStatus says whether one engine ran.
+type EngineStatus struct {
+	Status  string `json:"status"`
+	Message string `json:"message,omitempty"`
+}
+
+// Report is all that a check found.
+type Report struct {
+	Response
+	AllClusters []cluster.Cluster
+	// Files holds the findings of all engines, by path.
+	Files []lint.File
+	// Gaps lists what should have been checked and was not, each with its cure.
+	Gaps []string
+	// remarks tell what was left out on purpose.
+	remarks []string
+}
+
+func newReport(runs []*run, chosen selection, settings config) *Report {
+	r := &Report{Response: Response{SchemaVersion: "1.1", Engines: map[string]EngineStatus{}}}
+	var issues []cluster.Issue
+	var failed []string
+	fixWith := map[string]string{}
+	for _, run := range runs {
+		status := run.status()
+		r.Engines[run.Name()] = status
+		if status.Status == EngineError {
+			failed = append(failed, run.Name())
+			r.Gaps = append(r.Gaps, run.Name()+": "+status.Message)
+		}
+		fixWith[run.Name()] = run.FixWith
+		issues = append(issues, cluster.Issues(run.Name(), run.result.Files)...)
+	}
+	r.Files = mergeFiles(runs)
+	r.TotalIssues, r.AllClusters = len(issues), cluster.Group(issues, fixWith)
+	r.CheckID = checkID(r.AllClusters)
+	r.Clusters = r.AllClusters
+	r.Keep(cluster.Shown)
+
+	gaps := unchecked(runs, chosen, settings)
+	r.Gaps = append(r.Gaps, gaps...)
+	if len(failed) > 0 {
+		gaps = slices.Insert(gaps, 0, strings.Join(failed, " and ")+" did not finish: see engines.")
+	}
+	if len(chosen.passedOver) > 0 && len(r.Files) > 0 {
+		r.remarks = append(r.remarks, "Ignored, or of no engine's kind: "+someOf(chosen.passedOver)+".")
+	}
+	r.Message = strings.Join(slices.Concat(gaps, r.remarks), " ")
+	switch {
+	case len(issues) > 0:
+		r.Status = IssuesFound
+	case len(r.Gaps) > 0:
+		r.Status = Incomplete
+	default:
+		r.Status = Clean
+	}
+	return r
+}
+
+// Keep cuts the response down to its first count clusters.
+func (r *Response) Keep(count int) {
+	if extra := len(r.Clusters) - count; extra > 0 {
+		r.Clusters, r.Truncated = r.Clusters[:count], true
+		r.OmittedClusters += extra
+	}
+}
+
+func (r *run) status() EngineStatus {
+	problems := slices.Clone(r.result.Degraded)
+	for _, file := range r.result.Files {
+		if file.Err != nil {
+			problems = append(problems, file.Path+": "+strings.TrimPrefix(file.Err.Error(), file.Path+": "))
+		}
+	}
+	switch {
+	case r.err != nil:
+		return EngineStatus{EngineError, r.err.Error()}
+	case len(problems) > 0:
+		return EngineStatus{EngineError, firstFew(problems, "; ")}
+	case r.result.Idle != "":
+		return EngineStatus{EngineDisabled, r.result.Idle}
+	case slices.ContainsFunc(r.result.Files, func(file lint.File) bool { return file.Partial }):
+		return EngineStatus{EngineOK, "stopped at syntax or config errors; more may show once they are fixed"}
+	case len(r.result.Uncovered) > 0:
+		return EngineStatus{EngineOK, "does not cover " + someOf(r.result.Uncovered)}
+	}
+	return EngineStatus{Status: EngineOK}
+}
+
+// unchecked describes the files that fell between the engines.
+func unchecked(runs []*run, chosen selection, settings config) []string {
+	var gaps, missed, cures []string
+	for _, err := range chosen.unreadable {
+		gaps = append(gaps, fmt.Sprintf("Cannot list %v.", report.OneLine(err.Error())))
+	}
+	accounted := map[string]bool{}
+	for _, r := range runs {
+		for _, file := range r.result.Files {
+			accounted[file.Path] = true
+		}
+		if r.err != nil {
+			for _, path := range r.request.Paths {
+				accounted[path] = true
+			}
+		}
+	}
+	for _, r := range runs {
+		left := slices.DeleteFunc(slices.Clone(r.result.Uncovered), func(path string) bool { return accounted[path] })
+		if missed = append(missed, left...); len(left) > 0 && !slices.Contains(cures, r.result.Cure) {
+			cures = append(cures, r.result.Cure)
+		}
+	}
+	slices.Sort(missed)
+	switch missed = slices.Compact(missed); {
+	case len(missed) > 0:
+		gaps = append(gaps, fmt.Sprintf("No engine checked %s: %s, or add to \"ignore\" in %s.", someOf(missed), strings.Join(cures, ", or "), settings.file))
+	case len(accounted) == 0 && !slices.ContainsFunc(runs, func(r *run) bool { return len(r.result.Degraded) > 0 }):
+		gaps = append(gaps, fmt.Sprintf("Nothing was checked: the paths hold only files that are ignored, or that no engine in use handles. Check other paths, or see %s.", settings.file))
+	}
+	return gaps
+}
+
+func someOf(paths []string) string { return firstFew(paths, ", ") }
+
+func firstFew(items []string, separator string) string {
+	const few = 3
+	if len(items) <= few {
+		return strings.Join(items, separator)
+	}
+	return fmt.Sprintf("%s%sand %d more", strings.Join(items[:few], separator), separator, len(items)-few)
+}
+
+func mergeFiles(runs []*run) []lint.File {
+	findings := map[string][]lint.Finding{}
+	for _, r := range runs {
+		for _, file := range r.result.Files {
+			findings[file.Path] = append(findings[file.Path], file.Findings...)
+		}
+	}
+	files := make([]lint.File, 0, len(findings))
+	for _, path := range slices.Sorted(maps.Keys(findings)) {
+		lint.Sort(findings[path])
+		files = append(files, lint.File{Path: path, Findings: findings[path]})
+	}
+	return files
+}
+
+func checkID(clusters []cluster.Cluster) string {
+	var ids []string
+	for _, group := range clusters {
+		for _, issue := range group.Issues {
+			ids = append(ids, issue.ID, group.ID)
+		}
+	}
+	if len(ids) == 0 {
+		return ""
+	}
+	key := lint.NewKey(ids...)
+	return hex.EncodeToString(key[:4])
+}
+
+// Issues returns the issues of the cluster, or the one issue, that has the id. There are none for an id of another check.
+func (r *Report) Issues(id string) []cluster.Issue {
+	for _, group := range r.AllClusters {
+		if group.ID == id {
+			return group.Issues
+		}
+		if i := slices.IndexFunc(group.Issues, func(issue cluster.Issue) bool { return issue.ID == id }); i >= 0 {
+			return group.Issues[i : i+1]
+		}
+	}
+	return nil
+}

@@ -1,0 +1,117 @@
+package cli
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/solhint-mcp/solhint-mcp/internal/buildinfo"
+	"github.com/solhint-mcp/solhint-mcp/internal/check"
+	"github.com/solhint-mcp/solhint-mcp/internal/check/cluster"
+	"github.com/solhint-mcp/solhint-mcp/internal/report"
+	"github.com/solhint-mcp/solhint-mcp/internal/workspace"
+)
+
+var checkFormats = []string{"text", "json", "github", "sarif"}
+
+type checkOptions struct {
+	format         string
+	failOnPriority int
+	engines        engineFlags
+}
+
+func newCheckCommand() *cobra.Command {
+	var options checkOptions
+	cmd := &cobra.Command{
+		Use:   "check [PATH...]",
+		Short: "Run every engine on the project, and cluster what they find",
+		Long: `Run every engine on the project in the working directory, or on some of its
+files and folders, and cluster what they find by rule.
+
+Exits 1 on issues, 2 if there are none but something could not be checked, else 0.`,
+		Example: `  solhint-mcp check
+  solhint-mcp check contracts test --format github --fail-on-priority 2`,
+		RunE: func(cmd *cobra.Command, paths []string) error {
+			if !slices.Contains(checkFormats, options.format) {
+				return usageError(cmd, fmt.Errorf("there is no format %q; choose from %s", options.format, strings.Join(checkFormats, ", ")))
+			}
+			if options.failOnPriority < 1 || options.failOnPriority > cluster.LeastUrgent {
+				return usageError(cmd, errors.New("--fail-on-priority must be from 1 to 5"))
+			}
+			if len(paths) == 0 {
+				paths = []string{"."}
+			}
+			return options.run(cmd, paths)
+		},
+	}
+	flags := cmd.Flags()
+	flags.StringVarP(&options.format, "format", "f", "text", "output `FORMAT`: "+strings.Join(checkFormats, ", "))
+	flags.IntVar(&options.failOnPriority, "fail-on-priority", cluster.LeastUrgent, "exit 1 only for clusters of priority `N` or more urgent; 1 is the most")
+	options.engines.register(flags)
+	return cmd
+}
+
+func (o *checkOptions) run(cmd *cobra.Command, paths []string) error {
+	root, err := workspace.OpenTrusted(".")
+	if err != nil {
+		return err
+	}
+	defer root.Close()
+	stderr := cmd.ErrOrStderr()
+	checker, release := o.engines.newChecker(root, stderr)
+	defer release()
+
+	const clearLine = "\r\x1b[K"
+	var progress check.Progress
+	if wantsColor(stderr) {
+		progress = func(running []string, _ int) { fmt.Fprint(stderr, clearLine, "Running ", strings.Join(running, ", ")) }
+	}
+	found, err := checker.Check(cmd.Context(), paths, progress)
+	if progress != nil {
+		fmt.Fprint(stderr, clearLine)
+	}
+	if err != nil {
+		return err
+	}
+	if err := o.print(cmd.OutOrStdout(), found, root.Dir()); err != nil {
+		return err
+	}
+	if o.format != "text" {
+		for _, gap := range found.Gaps {
+			fmt.Fprintf(stderr, "%s: %s\n", buildinfo.Name, report.OneLine(gap))
+		}
+	}
+	switch {
+	case len(found.Clusters) > 0 && found.Clusters[0].Priority <= o.failOnPriority:
+		return &exitError{code: exitFindings}
+	case len(found.Gaps) > 0:
+		return &exitError{code: exitCouldNotRun}
+	}
+	return nil
+}
+
+func (o *checkOptions) print(out io.Writer, found *check.Report, dir string) error {
+	switch o.format {
+	case "text":
+		return found.WriteText(out)
+	case "json":
+		return printIndented(out, found.Response)
+	}
+	formatter, err := report.Lookup(o.format)
+	if err != nil {
+		return err
+	}
+	return formatter.Write(out, report.Report{Files: found.Files, Degraded: found.Gaps, Dir: dir})
+}
+
+func printIndented(out io.Writer, value any) error {
+	encoder := json.NewEncoder(out)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", "  ")
+	return encoder.Encode(value)
+}

@@ -1,0 +1,59 @@
+package cli
+
+import (
+	"fmt"
+	"io"
+
+	"github.com/spf13/cobra"
+
+	"github.com/solhint-mcp/solhint-mcp/internal/check/loops"
+	"github.com/solhint-mcp/solhint-mcp/internal/workspace"
+)
+
+func newStatsCommand() *cobra.Command {
+	var format string
+	cmd := &cobra.Command{
+		Use:     "stats",
+		Short:   "Sum up the checks of the project in the working directory",
+		Example: "  solhint-mcp stats --format json",
+		Args:    cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			if format != "text" && format != "json" {
+				return usageError(cmd, fmt.Errorf("there is no format %q; choose from text, json", format))
+			}
+			root, err := workspace.OpenTrusted(".")
+			if err != nil {
+				return err
+			}
+			defer root.Close()
+			stats, err := loops.Open(stateDir(), root.Dir()).Stats()
+			if err != nil {
+				return err
+			}
+			if format == "json" {
+				return printIndented(cmd.OutOrStdout(), stats)
+			}
+			printStats(cmd.OutOrStdout(), stats)
+			return nil
+		},
+	}
+	cmd.Flags().StringVarP(&format, "format", "f", "text", "output `FORMAT`: text, json")
+	return cmd
+}
+
+func printStats(out io.Writer, stats loops.Stats) {
+	figure := func(value *float64, unit string) string {
+		if value == nil {
+			return "n/a"
+		}
+		return fmt.Sprintf("%.1f%s", *value, unit)
+	}
+	row := func(label string, value any) { fmt.Fprintf(out, "%-24s%v\n", label, value) }
+	row("Checks", stats.Checks)
+	row("Mean payload reduction", figure(stats.MeanReduction, "%"))
+	row("Cache hit rate", figure(stats.CacheHitRate, "%"))
+	row("Mean latency", figure(stats.MeanLatency, " ms"))
+	row("Maximum latency", figure(stats.MaxLatency, " ms"))
+	row("Loop warnings", stats.LoopWarnings)
+	row("Malformed lines", stats.MalformedLines)
+}

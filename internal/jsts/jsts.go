@@ -1,0 +1,106 @@
+// Package jsts runs a project's own Oxlint, tsc and Biome as engines.
+package jsts
+
+import (
+	"encoding/json"
+	"iter"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/solhint-mcp/solhint-mcp/internal/fingerprint"
+	"github.com/solhint-mcp/solhint-mcp/internal/lint"
+	"github.com/solhint-mcp/solhint-mcp/internal/workspace"
+)
+
+// Options are what the three engines share.
+type Options struct {
+	Root  *workspace.Root
+	Cache lint.Cache
+	// Scratch is a folder outside the project for what tsc must write.
+	Scratch string
+	// NoProjectCode keeps the engines, which are the project's code, from running.
+	NoProjectCode bool
+}
+
+// Engines are the JavaScript and TypeScript engines of one project.
+type Engines struct{ Oxlint, TSC, Biome lint.Engine }
+
+// New returns the engines. It touches no file.
+func New(options Options) Engines {
+	shared := &project{Options: options, disk: &fingerprint.Reader{Interesting: isProgramInput}}
+	return Engines{
+		Oxlint: &linter{shared, &oxlint{cache: options.Cache}},
+		TSC:    &tsc{shared},
+		Biome:  &linter{shared, biome{}},
+	}
+}
+
+type project struct {
+	Options
+	disk *fingerprint.Reader
+}
+
+// rel is an absolute path as findings show it. It starts with ".." outside the root.
+func (p *project) rel(absolute string) string {
+	rel, err := filepath.Rel(p.Root.Dir(), absolute)
+	if err != nil {
+		rel = absolute
+	}
+	return filepath.ToSlash(rel)
+}
+
+// withheld is the result of an engine that --no-project-code holds back.
+func withheld(paths []string) lint.Result {
+	return lint.Result{Idle: "skipped by --no-project-code", Uncovered: scriptsIn(paths), Cure: "drop --no-project-code if you trust the project"}
+}
+
+func hasExtension(name string, extensions ...string) bool {
+	return slices.Contains(extensions, path.Ext(name))
+}
+
+func isTypeScript(name string) bool { return hasExtension(name, ".ts", ".tsx", ".mts", ".cts") }
+
+func isScript(name string) bool {
+	return isTypeScript(name) || hasExtension(name, ".js", ".jsx", ".mjs", ".cjs")
+}
+
+// isComponent reports whether the file has scripts embedded in it.
+func isComponent(name string) bool { return hasExtension(name, ".vue", ".svelte", ".astro") }
+
+func isProgramInput(name string) bool { return isScript(name) || hasExtension(name, ".json") }
+
+func scriptsIn(paths []string) []string {
+	return slices.DeleteFunc(slices.Clone(paths), func(name string) bool { return !isScript(name) && !isComponent(name) })
+}
+
+// upwards yields dir and the folders above it.
+func upwards(dir string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for yield(dir) && filepath.Dir(dir) != dir {
+			dir = filepath.Dir(dir)
+		}
+	}
+}
+
+// contains reports whether name is dir or lies in it.
+func contains(dir, name string) bool {
+	rest, ok := strings.CutPrefix(name, dir)
+	return ok && (rest == "" || os.IsPathSeparator(rest[0]) || os.IsPathSeparator(dir[len(dir)-1]))
+}
+
+func inNodeModules(name string) bool {
+	return strings.Contains(filepath.ToSlash(name)+"/", "/node_modules/")
+}
+
+func encode(value any) []byte {
+	data, _ := json.Marshal(value) // Plain data always encodes.
+	return data
+}
+
+// decode reports whether a cached value was there and is now in value.
+func decode(cached []byte, value any) bool {
+	return cached != nil && json.Unmarshal(cached, value) == nil
+}

@@ -1,0 +1,211 @@
+package jsts
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/solhint-mcp/solhint-mcp/internal/lint"
+)
+
+// tool is what differs between Oxlint and Biome.
+type tool interface {
+	Name() string
+	Handles(path string) bool
+	traits() traits
+	// locate says how the tool runs for the files in dir, which is in the project at top.
+	locate(dir, top string) home
+	// lint runs the tool on files, which are absolute.
+	lint(ctx context.Context, at home, files []string) (batch, error)
+}
+
+type traits struct {
+	packageName string
+	// idle says why the tool does not run where it is not wanted. With a cure, scripts there count as uncovered.
+	idle, cure string
+	// configs are the names of the tool's JSON configs, and scripts of those that are code.
+	configs, scripts []string
+	// context names the other files that the tool may read in a file's folder and above.
+	context []string
+	// outside lists, by absolute path, configs that may apply to any project.
+	outside []string
+	// isFileLocal reports whether a config lets that version look at one file at a time.
+	isFileLocal func(config map[string]any, version string) bool
+	counting    counting
+}
+
+// home is where a tool is started, and which install of it.
+type home struct {
+	dir     string
+	install install
+	// wanted is true if the project shows that it uses the tool here.
+	wanted bool
+}
+
+// batch is what a tool reported, by absolute path. Clean files are not in it.
+type batch map[string]lint.File
+
+func (b batch) add(path string, finding lint.Finding) {
+	b[path] = lint.File{Findings: append(b[path].Findings, finding), Err: b[path].Err}
+}
+
+func (b batch) fail(path string, err error) {
+	b[path] = lint.File{Findings: b[path].Findings, Err: err}
+}
+
+// linter is an engine whose findings in a file depend, as a rule, on that file and its configs alone.
+type linter struct {
+	*project
+	tool
+}
+
+// homes groups paths by where the tool runs for them.
+func (l *linter) homes(paths []string) map[home][]string {
+	byFolder := map[string]home{}
+	groups := map[home][]string{}
+	for _, path := range paths {
+		dir := filepath.Dir(l.Root.Abs(path))
+		if _, located := byFolder[dir]; !located {
+			byFolder[dir] = l.locate(dir, l.Root.Dir())
+		}
+		groups[byFolder[dir]] = append(groups[byFolder[dir]], path)
+	}
+	return groups
+}
+
+// InUse reports whether the project has set the tool up for any of paths.
+func (l *linter) InUse(paths []string) bool {
+	return slices.ContainsFunc(slices.Collect(maps.Keys(l.homes(paths))), func(at home) bool { return at.wanted })
+}
+
+func (l *linter) Lint(ctx context.Context, request lint.Request) (lint.Result, error) {
+	traits := l.traits()
+	result := lint.Result{Engine: l.Name(), Cure: traits.cure}
+	groups := l.homes(request.Paths)
+	for _, at := range slices.SortedFunc(maps.Keys(groups), func(a, b home) int { return cmp.Compare(groups[a][0], groups[b][0]) }) {
+		switch paths := groups[at]; {
+		case !at.wanted && !request.Required:
+			if traits.cure != "" {
+				result.Uncovered = append(result.Uncovered, scriptsIn(paths)...)
+			}
+		case l.NoProjectCode:
+			return withheld(request.Paths), nil
+		case at.install.dir == "":
+			result.Degraded = append(result.Degraded, notInstalled(traits.packageName, l.Name()))
+		default:
+			l.lintAt(ctx, at, paths, &result)
+		}
+	}
+	if len(result.Files) == 0 {
+		result.Idle = traits.idle
+	}
+	result.Degraded = slices.Compact(result.Degraded)
+	return result, nil
+}
+
+// lintAt answers from the cache what it can, and runs the tool once on the rest.
+func (l *linter) lintAt(ctx context.Context, at home, paths []string, result *lint.Result) {
+	start := time.Now()
+	before := l.newKeyer(at)
+	var files []string
+	var keys []lint.Key
+	for _, path := range paths {
+		// The tool would follow a link out of the root.
+		if _, err := l.Root.Stat(path); err != nil {
+			result.Files = append(result.Files, lint.File{Path: path, Err: err})
+			continue
+		}
+		file := l.Root.Abs(path)
+		files, keys = append(files, file), append(keys, before.key(file).Key)
+	}
+	misses := map[string]lint.Key{}
+	for i, cached := range l.Cache.Get(keys...) {
+		hit := lint.File{Path: l.rel(files[i])}
+		if decode(cached, &hit.Findings) {
+			result.Files = append(result.Files, hit)
+			result.Cached++
+		} else {
+			misses[files[i]] = keys[i]
+		}
+	}
+
+	linted, failures := l.lintMisses(ctx, at, slices.Sorted(maps.Keys(misses)), before)
+	result.Degraded = append(result.Degraded, failures...)
+	after := l.newKeyer(at)
+	entries := map[lint.Key][]byte{}
+	for path, file := range linted {
+		file.Path = l.rel(path)
+		l.traits().counting.normalize(path, file.Findings)
+		result.Files = append(result.Files, file)
+		if now := after.key(path); file.Err == nil && now.complete && now.Key == misses[path] && now.changed.Before(start) {
+			entries[now.Key] = encode(file.Findings)
+		}
+	}
+	l.Cache.Put(entries)
+	slices.SortFunc(result.Files, func(a, b lint.File) int { return cmp.Compare(a.Path, b.Path) })
+}
+
+// lintMisses returns every file that was linted. A bad config in one folder
+// fails a whole run, so then the files under each set of configs get their own.
+func (l *linter) lintMisses(ctx context.Context, at home, files []string, keys *keyer) (linted batch, failures []string) {
+	linted = batch{}
+	err := l.lintInto(ctx, linted, at, files)
+	if err == nil {
+		return linted, nil
+	}
+	var order []lint.Key
+	groups := map[lint.Key][]string{}
+	for _, file := range files {
+		configs := keys.folder(filepath.Dir(file)).Digest
+		if groups[configs] == nil {
+			order = append(order, configs)
+		}
+		groups[configs] = append(groups[configs], file)
+	}
+	if len(order) == 1 || ctx.Err() != nil {
+		return linted, []string{err.Error()}
+	}
+	for _, configs := range order {
+		if err := l.lintInto(ctx, linted, at, groups[configs]); err != nil {
+			failures = append(failures, err.Error())
+		}
+	}
+	return linted, failures
+}
+
+// lintInto starts the tool once, unless the names overflow a command line.
+func (l *linter) lintInto(ctx context.Context, linted batch, at home, files []string) error {
+	room := 200_000
+	if runtime.GOOS == "windows" {
+		room = 30_000
+	}
+	for len(files) > 0 {
+		count := 0
+		for size := 0; count < len(files) && size < room; count++ {
+			size += len(files[count]) - len(at.dir) + len(`."" `)
+		}
+		reported, err := l.lint(ctx, at, files[:count])
+		if err != nil {
+			return err
+		}
+		for _, file := range files[:count] {
+			linted[file] = reported[file]
+		}
+		files = files[count:]
+	}
+	return nil
+}
+
+// arguments appends files to options, so that no name can be taken for an option.
+func arguments(dir string, files []string, options ...string) []string {
+	options = append(options, "--")
+	for _, file := range files {
+		options = append(options, "./"+filepath.ToSlash(strings.TrimLeft(file[len(dir):], string(filepath.Separator))))
+	}
+	return options
+}

@@ -1,0 +1,146 @@
+package jsts
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/solhint-mcp/solhint-mcp/internal/lint"
+)
+
+type oxlint struct{ cache lint.Cache }
+
+func (*oxlint) Name() string             { return "oxlint" }
+func (*oxlint) Handles(path string) bool { return isScript(path) || isComponent(path) }
+
+func (*oxlint) traits() traits {
+	return traits{
+		packageName: "oxlint", idle: "not installed", cure: "run npm install --save-dev oxlint",
+		configs:     []string{".oxlintrc.json", ".oxlintrc.jsonc"},
+		scripts:     []string{"oxlint.config.ts", "oxlint.config.mts"},
+		context:     []string{".eslintignore", ".gitignore", "oxlint-suppressions.json", "package.json", "tsconfig.json"},
+		isFileLocal: oxlintIsFileLocal, counting: oxlintCounting,
+	}
+}
+
+func oxlintIsFileLocal(config map[string]any, _ string) bool {
+	return !anyMember(config, func(key string, value any) bool {
+		switch key {
+		case "plugins":
+			return slices.ContainsFunc(stringsIn(value), func(plugin string) bool { return strings.Contains(plugin, "import") })
+		case "jsPlugins":
+			return isFilledList(value)
+		}
+		return (key == "typeAware" || key == "typeCheck") && value == true
+	})
+}
+
+// locate picks the highest folder that sees the same install as dir does.
+func (o *oxlint) locate(dir, top string) home {
+	at := home{dir: dir}
+	installed := findPackage(dir, "oxlint")
+	configs := slices.Concat(o.traits().configs, o.traits().scripts)
+	for folder := range upwards(dir) {
+		if !contains(top, folder) || findPackage(folder, "oxlint") != installed {
+			break
+		}
+		at.dir = folder
+		at.wanted = at.wanted || installed != "" || slices.ContainsFunc(configs, func(name string) bool { return isFile(filepath.Join(folder, name)) })
+	}
+	at.install = findInstall(at.dir, "oxlint", "oxlint")
+	at.wanted = at.wanted || declares(dir, top, "oxlint")
+	return at
+}
+
+type oxlintDiagnostic struct {
+	Message, Code, Severity, Filename string
+	Labels                            []struct{ Span struct{ Line, Column int } }
+}
+
+func (o *oxlint) lint(ctx context.Context, at home, files []string) (batch, error) {
+	result, err := at.install.run(ctx, at.dir, arguments(at.dir, files, "--format", "json", "--no-error-on-unmatched-pattern")...)
+	if err != nil {
+		return nil, err
+	}
+	var report struct{ Diagnostics []oxlintDiagnostic }
+	if !decodeReport(result, &report) || result.ExitCode != 0 && len(report.Diagnostics) == 0 {
+		return nil, failure(result)
+	}
+	var fixable []string
+	if len(report.Diagnostics) > 0 {
+		if fixable, err = o.fixableRules(ctx, at); err != nil {
+			return nil, err
+		}
+	}
+	found := batch{}
+	for _, d := range report.Diagnostics {
+		file := join(at.dir, d.Filename)
+		_, requested := slices.BinarySearch(files, file)
+		if requested && (d.Code != "" || len(d.Labels) > 0) {
+			found.add(file, d.finding(fixable))
+			continue
+		}
+		// A file that cannot be read, or that a plugin throws on, is named in the message alone.
+		if !requested {
+			i := slices.IndexFunc(files, func(file string) bool { return strings.Contains(d.Message, file) })
+			if i < 0 {
+				return nil, errors.New(strings.TrimSpace(d.Filename + " " + d.Message))
+			}
+			file = files[i]
+		}
+		found.fail(file, errors.New(d.Message))
+	}
+	return found, nil
+}
+
+func (d oxlintDiagnostic) finding(fixable []string) lint.Finding {
+	finding := lint.Finding{Severity: lint.Warning, Line: 1, Column: 1, Message: d.Message}
+	if d.Severity == "error" {
+		finding.Severity = lint.Error
+	}
+	if len(d.Labels) > 0 {
+		finding.Line, finding.Column = d.Labels[0].Span.Line, d.Labels[0].Span.Column
+	}
+	plugin, rule, _ := strings.Cut(strings.TrimSuffix(d.Code, ")"), "(")
+	switch {
+	case strings.HasPrefix(d.Message, "Unused ") && d.Code == "":
+		finding.Rule = "unused-directive"
+	case plugin != "TS": // The parser's errors have TypeScript's codes, or none.
+		finding.Rule = cmp.Or(rule, plugin)
+	}
+	if slices.Contains(fixable, finding.Rule) {
+		finding.Fix = &lint.Fix{External: true}
+	}
+	return finding
+}
+
+// fixableRules lists the rules whose every finding --fix mends. Findings do not say so themselves.
+func (o *oxlint) fixableRules(ctx context.Context, at home) (fixable []string, err error) {
+	key := lint.NewKey("oxlint rules", at.install.version)
+	if decode(o.cache.Get(key)[0], &fixable) {
+		return fixable, nil
+	}
+	result, err := at.install.run(ctx, at.install.dir, "--rules", "--format", "json")
+	if err != nil {
+		return nil, err
+	}
+	var rules []struct{ Value, Fix string }
+	_ = json.Unmarshal(result.Stdout, &rules) // An older Oxlint does not tell, and then no fix is promised.
+	// Plugins share names, and findings spell the plugins differently, so all rules of a name must agree.
+	always := map[string]bool{}
+	for _, rule := range rules {
+		sofar, seen := always[rule.Value]
+		always[rule.Value] = rule.Fix == "fixable_fix" && (sofar || !seen)
+	}
+	for name, fixes := range always {
+		if fixes {
+			fixable = append(fixable, name)
+		}
+	}
+	o.cache.Put(map[lint.Key][]byte{key: encode(fixable)})
+	return fixable, nil
+}

@@ -1,0 +1,192 @@
+package server
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+	"sync/atomic"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/solhint-mcp/solhint-mcp/internal/check"
+	"github.com/solhint-mcp/solhint-mcp/internal/check/cluster"
+	"github.com/solhint-mcp/solhint-mcp/internal/check/loops"
+)
+
+const maxCheckPaths = 512
+
+var checkGroup = group{
+	name:   "check",
+	advice: "After editing, call check_files with the files you changed: it runs every linter and tsc. Only status \"clean\" means done.",
+	tools:  func(s *server) []tool { return (&checkTools{server: s}).list() },
+}
+
+type checkTools struct {
+	*server
+	latest atomic.Pointer[check.Report]
+}
+
+const checkOutput = `{"type":"object","required":["status","engines","totalIssues","clusters"],"properties":{
+	"status":{"enum":["clean","issues_found","incomplete"]},"engines":{"type":"object"},"totalIssues":{"type":"integer"},"clusters":{"type":"array"}}}`
+
+func (t *checkTools) list() []tool {
+	paths := map[string]any{"items": map[string]any{"type": "string"}, "maxItems": maxCheckPaths}
+	return []tool{{
+		name: "check_project", title: "Check the project",
+		description: "Run every engine that applies (Solhint, Oxlint, tsc, Biome, Protobuf, agent configs) on the project or some folders. " +
+			"Returns issues clustered by rule, most urgent first, each with a sample location and message. \"incomplete\" means something was not checked.",
+		params:       []param{{name: "paths", kind: "array", description: "Folders or files, relative to the project root; no globs. Default: the root.", schema: paths}},
+		outputSchema: json.RawMessage(checkOutput),
+		run:          structured(t.checkProject),
+	}, {
+		name: "check_files", title: "Check edited files",
+		description:  "Check files after an edit; the reply is as for check_project. Unchanged files come from a cache. tsc reports on their whole program.",
+		params:       []param{{name: "files", kind: "array", required: true, description: "Files, relative to the project root; no globs.", schema: paths}},
+		outputSchema: json.RawMessage(checkOutput),
+		run:          structured(t.checkFiles),
+	}, {
+		name: "get_issue_detail", title: "List a cluster's issues",
+		description: "List the issues of one cluster, or one issue, of the latest check. Give clusterId or issueId. An id of an older check gets status \"stale\".",
+		params: []param{
+			{name: "clusterId", kind: "string", description: "Such as c1. Omitted clusters follow on: c11, c12."},
+			{name: "issueId", kind: "string", description: "One of a cluster's sampleIssueIds."},
+			{name: "checkId", kind: "string", description: "The check that clusterId is from; every check has a c1."},
+			{name: "cursor", kind: "string", description: "nextCursor of the previous page."},
+		},
+		outputSchema: json.RawMessage(`{"type":"object","properties":{"issues":{"type":"array"},"total":{"type":"integer"},"nextCursor":{"type":"string"},"status":{"const":"stale"}}}`),
+		run:          structured(t.issueDetail),
+	}, {
+		name: "get_loop_status", title: "Find fix loops",
+		description:  "List issues that were fixed and came back at least twice. Use it when fixes seem to undo each other.",
+		outputSchema: json.RawMessage(`{"type":"object","required":["looping","signatures"],"properties":{"looping":{"type":"boolean"},"signatures":{"type":"array"}}}`),
+		run:          structured(t.loopStatus),
+	}, {
+		name: "ping", title: "Ping",
+		description:  "Confirm that the server answers. Runs no engine.",
+		outputSchema: json.RawMessage(`{"type":"object","required":["pong"],"properties":{"pong":{"const":true}}}`),
+		run:          ping,
+	}}
+}
+
+func (t *checkTools) checkProject(ctx context.Context, c *call) (any, error) {
+	var args struct{ Paths []string }
+	if err := c.bind(&args); err != nil {
+		return nil, invalidArguments(err)
+	}
+	if len(args.Paths) == 0 {
+		args.Paths = []string{"."}
+	}
+	return t.check(ctx, c, args.Paths)
+}
+
+func (t *checkTools) checkFiles(ctx context.Context, c *call) (any, error) {
+	var args struct{ Files []string }
+	if err := c.bind(&args); err != nil {
+		return nil, invalidArguments(err)
+	}
+	if len(args.Files) == 0 {
+		return nil, invalidArguments(errors.New("files is empty; name at least one, or call check_project"))
+	}
+	return t.check(ctx, c, args.Files)
+}
+
+func (t *checkTools) check(ctx context.Context, c *call, paths []string) (any, error) {
+	if len(paths) > maxCheckPaths {
+		return nil, &check.Refusal{Code: check.TooManyPaths, Message: fmt.Sprintf("%d paths are more than the limit of %d; give their folders to check_project", len(paths), maxCheckPaths)}
+	}
+	if t.Root == nil {
+		return nil, t.RootErr
+	}
+	report, err := t.Checker.Check(ctx, paths, engineProgress(ctx, c))
+	if err != nil {
+		return nil, err
+	}
+	t.latest.Store(report)
+	return fitResponse(report.Response), nil
+}
+
+// engineProgress counts the engines that have ended. Progress must rise with
+// every note, so a heartbeat moves it part of the way to the next.
+func engineProgress(ctx context.Context, c *call) check.Progress {
+	token := c.request.Params.GetProgressToken()
+	if token == nil {
+		return nil
+	}
+	var notes float64
+	return func(running []string, total int) {
+		// A lost note costs nothing, and a broken connection shows in the reply.
+		_ = c.request.Session.NotifyProgress(ctx, &mcp.ProgressNotificationParams{
+			ProgressToken: token, Progress: float64(total-len(running)) + notes/(notes+100), Total: float64(total),
+			Message: "Running " + strings.Join(running, ", "),
+		})
+		notes++
+	}
+}
+
+type issuePage struct {
+	Issues     []cluster.Issue `json:"issues"`
+	Total      int             `json:"total"`
+	NextCursor string          `json:"nextCursor,omitempty"`
+}
+
+func (t *checkTools) issueDetail(_ context.Context, c *call) (any, error) {
+	var args struct{ ClusterID, IssueID, CheckID, Cursor string }
+	if err := c.bind(&args); err != nil {
+		return nil, invalidArguments(err)
+	}
+	if (args.ClusterID == "") == (args.IssueID == "") {
+		return nil, invalidArguments(errors.New("give exactly one of clusterId and issueId"))
+	}
+	id := cmp.Or(args.ClusterID, args.IssueID)
+	offset := 0
+	if args.Cursor != "" {
+		parts := strings.Split(args.Cursor, ":")
+		if offset, _ = strconv.Atoi(parts[len(parts)-1]); len(parts) != 3 || parts[1] != id || offset <= 0 {
+			return nil, invalidArguments(errors.New("cursor must be the nextCursor of a page of the same cluster"))
+		}
+		args.CheckID = parts[0]
+	}
+	var issues []cluster.Issue
+	report := t.latest.Load()
+	if report != nil && (args.CheckID == "" || args.CheckID == report.CheckID) {
+		issues = report.Issues(id)
+	}
+	if offset >= len(issues) {
+		return map[string]string{"status": "stale", "message": "This id is not from the latest check. Use the ids of that check, or check again."}, nil
+	}
+	rest := issues[offset:]
+	page := issuePage{Issues: rest[:fitting(rest)], Total: len(issues)}
+	if next := offset + len(page.Issues); next < len(issues) {
+		page.NextCursor = fmt.Sprintf("%s:%s:%d", report.CheckID, id, next)
+	}
+	return page, nil
+}
+
+func (t *checkTools) loopStatus(_ context.Context, c *call) (any, error) {
+	if err := c.bind(&struct{}{}); err != nil {
+		return nil, invalidArguments(err)
+	}
+	if t.Root == nil {
+		return nil, t.RootErr
+	}
+	warnings, err := t.Checker.Loops()
+	shown := fitting(warnings)
+	return struct {
+		Looping    bool            `json:"looping"`
+		Signatures []loops.Warning `json:"signatures"`
+		Omitted    int             `json:"omitted,omitempty"`
+	}{len(warnings) > 0, warnings[:shown], len(warnings) - shown}, err
+}
+
+func ping(_ context.Context, c *call) (*mcp.CallToolResult, error) {
+	if err := c.bind(&struct{}{}); err != nil {
+		return refusalResult(invalidArguments(err)), nil
+	}
+	result := textResult("pong")
+	result.StructuredContent = map[string]bool{"pong": true}
+	return result, nil
+}

@@ -1,0 +1,105 @@
+package server
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/solhint-mcp/solhint-mcp/internal/check"
+	"github.com/solhint-mcp/solhint-mcp/internal/check/cluster"
+	"github.com/solhint-mcp/solhint-mcp/internal/parallel"
+)
+
+// structured sends a handler's value as structured content and again as text,
+// since each client passes on only one of the two.
+func structured(handler func(context.Context, *call) (any, error)) func(context.Context, *call) (*mcp.CallToolResult, error) {
+	return func(ctx context.Context, c *call) (*mcp.CallToolResult, error) {
+		var value any
+		if err := parallel.Guard(func() (err error) {
+			value, err = handler(ctx, c)
+			return err
+		}); err != nil {
+			return refusalResult(err), nil
+		}
+		text := compactJSON(value)
+		result := textResult(text)
+		result.StructuredContent = json.RawMessage(text)
+		return result, nil
+	}
+}
+
+func invalidArguments(err error) error {
+	return &check.Refusal{Code: check.InvalidArguments, Message: err.Error()}
+}
+
+// refusalResult has text alone: strict clients hold structured content to the output schema, even in an error.
+func refusalResult(err error) *mcp.CallToolResult {
+	code := "could_not_run"
+	if refusal, ok := errors.AsType[*check.Refusal](err); ok {
+		code = refusal.Code
+	}
+	result := textResult(compactJSON(map[string]string{"status": "error", "code": code, "message": clip(err.Error(), maxErrorSize/2)}))
+	result.IsError = true
+	return result
+}
+
+// compactJSON leaves <, > and & as they are, since type errors are full of them.
+func compactJSON(value any) string {
+	var out strings.Builder
+	encoder := json.NewEncoder(&out)
+	encoder.SetEscapeHTML(false)
+	_ = encoder.Encode(value) // Plain data always encodes.
+	return strings.TrimSuffix(out.String(), "\n")
+}
+
+// structuredSize is the room that value takes in a reply, in both its forms.
+func structuredSize(value any) int {
+	text := compactJSON(value)
+	escaped := wireSize(text)
+	return 2*escaped - strings.Count(text, `"`)
+}
+
+// fitting counts the leading items that fit in one reply. It is at least 1, if there is one.
+func fitting[T any](items []T) int {
+	room := replyBudget - 2*footerSize
+	for i, item := range items {
+		if room -= structuredSize(item) + len(",,"); room < 0 {
+			return max(i, 1)
+		}
+	}
+	return len(items)
+}
+
+// fitResponse gives up what matters least until the response fits a reply:
+// the ends of long messages, then second sample ids, and last whole clusters.
+func fitResponse(response check.Response) check.Response {
+	fits := func() bool { return structuredSize(response) <= replyBudget }
+	response.Clusters, response.Engines = slices.Clone(response.Clusters), maps.Clone(response.Engines)
+	clipStatuses := func(limit int) {
+		response.Message = clip(response.Message, limit)
+		for name, engine := range response.Engines {
+			engine.Message = clip(engine.Message, limit)
+			response.Engines[name] = engine
+		}
+	}
+	clipStatuses(600)
+	for i := len(response.Clusters) - 1; i >= 0 && !fits(); i-- {
+		sample := &response.Clusters[i].Sample
+		sample.Message = cluster.Clip(sample.Message, cluster.ShortMessage)
+	}
+	for i := len(response.Clusters) - 1; i >= 0 && !fits(); i-- {
+		response.Clusters[i].SampleIDs = response.Clusters[i].SampleIDs[:1]
+	}
+	for len(response.Clusters) > 1 && !fits() {
+		response.Keep(len(response.Clusters) - 1)
+	}
+	for limit := 300; limit > 30 && !fits(); limit /= 2 {
+		clipStatuses(limit)
+	}
+	return response
+}
