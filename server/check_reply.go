@@ -60,8 +60,7 @@ func compactJSON(value any) string {
 // structuredSize is the room that value takes in a reply, in both its forms.
 func structuredSize(value any) int {
 	text := compactJSON(value)
-	escaped := wireSize(text)
-	return 2*escaped - strings.Count(text, `"`)
+	return 2*wireSize(text) - strings.Count(text, `"`) // Only the text form escapes the quotes.
 }
 
 // fitting counts the leading items that fit in one reply. It is at least 1, if there is one.

@@ -40,6 +40,7 @@ func Main(ctx context.Context, args []string, streams Streams) int {
 	root := newServeCommand()
 	root.AddCommand(
 		newCheckCommand(),
+		newInitCommand(),
 		newLintConfigCommand(),
 		newStatsCommand(),
 		newToolsCommand(),

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/solhint-mcp/solhint-mcp/internal/lint"
+	"github.com/solhint-mcp/solhint-mcp/internal/report"
 )
 
 const (
@@ -39,7 +40,7 @@ func Issues(engine string, files []lint.File) []Issue {
 	twins := map[lint.Key]int{}
 	for _, file := range files {
 		for _, finding := range file.Findings {
-			message := strings.Join(strings.Fields(finding.Message), " ")
+			message := strings.Join(strings.Fields(report.OneLine(finding.Message)), " ")
 			issue := Issue{
 				File: file.Path, Line: finding.Line, Column: finding.Column, Engine: engine, Rule: finding.Label(),
 				Severity: lint.Warning.String(), Message: Clip(message, ShortMessage),

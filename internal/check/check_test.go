@@ -1,0 +1,173 @@
+package check
+
+import (
+	"context"
+	"errors"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/solhint-mcp/solhint-mcp/internal/check/loops"
+	"github.com/solhint-mcp/solhint-mcp/internal/lint"
+	"github.com/solhint-mcp/solhint-mcp/internal/workspace"
+)
+
+// scripted handles the files that have its name for an extension.
+type scripted struct {
+	name string
+	lint func(context.Context, lint.Request) (lint.Result, error)
+}
+
+func (s scripted) Name() string             { return s.name }
+func (s scripted) Handles(file string) bool { return path.Ext(file) == "."+s.name }
+
+func (s scripted) Lint(ctx context.Context, request lint.Request) (lint.Result, error) {
+	if s.lint != nil {
+		return s.lint(ctx, request)
+	}
+	var result lint.Result
+	for _, file := range request.Paths {
+		result.Files = append(result.Files, lint.File{Path: file})
+	}
+	return result, nil
+}
+
+func answering(name string, result lint.Result, err error) scripted {
+	return scripted{name, func(context.Context, lint.Request) (lint.Result, error) { return result, err }}
+}
+
+func newChecker(t *testing.T, files map[string]string, engines ...scripted) *Checker {
+	t.Helper()
+	dir := t.TempDir()
+	for name, text := range files {
+		file := filepath.Join(dir, name)
+		if err := errors.Join(os.MkdirAll(filepath.Dir(file), 0o755), os.WriteFile(file, []byte(text), 0o644)); err != nil {
+			t.Fatal(err)
+		}
+	}
+	root, err := workspace.Open(dir)
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(root.Close)
+	checker := &Checker{Root: root, History: loops.Open(t.TempDir(), dir), Warn: func(err error) { t.Error(err) }}
+	for _, engine := range engines {
+		checker.Engines = append(checker.Engines, Engine{Engine: engine})
+	}
+	return checker
+}
+
+func mustCheck(t *testing.T, c *Checker, paths ...string) *Report {
+	t.Helper()
+	report, err := c.Check(t.Context(), paths, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return report
+}
+
+func TestNeverFalselyClean(t *testing.T) {
+	hang := scripted{"b", func(ctx context.Context, _ lint.Request) (lint.Result, error) {
+		<-ctx.Done()
+		return lint.Result{}, ctx.Err()
+	}}
+	for want, engine := range map[string]scripted{
+		"b: broken":                       answering("b", lint.Result{}, errors.New("broken")),
+		"b: unknown rule":                 answering("b", lint.Result{Degraded: []string{"unknown rule"}}, nil),
+		"b: x.b: unreadable":              answering("b", lint.Result{Files: []lint.File{{Path: "x.b", Err: errors.New("unreadable")}}}, nil),
+		"No engine checked x.b: get b":    answering("b", lint.Result{Idle: "absent", Uncovered: []string{"x.a", "x.b"}, Cure: "get b"}, nil),
+		"b: internal error":               {"b", func(context.Context, lint.Request) (lint.Result, error) { panic("oops") }},
+		"after 200ms; raise timeoutsMs.b": hang,
+	} {
+		c := newChecker(t, map[string]string{"x.a": "", "x.b": "", ConfigFile: `{"timeoutsMs": {"b": 200}}`}, scripted{name: "a"}, engine)
+		report := mustCheck(t, c, ".")
+		if report.Status != Incomplete || report.Message == "" || !strings.Contains(report.Gaps[0], want) || report.Engines["a"].Status != EngineOK {
+			t.Errorf("want %q, got %q in %+v", want, report.Gaps, report.Response)
+		}
+		if report := mustCheck(t, c, "x.a"); report.Status != Clean || report.Engines["b"].Status != EngineDisabled {
+			t.Errorf("without b's file: %+v", report.Response)
+		}
+	}
+}
+
+func TestNothingCheckedIsNotClean(t *testing.T) {
+	c := newChecker(t, map[string]string{"x.a": "", "README.md": "", "dist/y.a": ""}, scripted{name: "a"})
+	for _, target := range []string{"README.md", "dist", "dist/y.a"} {
+		if report := mustCheck(t, c, target); report.Status != Incomplete || !strings.Contains(report.Message, "Nothing was checked") {
+			t.Errorf("%s: %+v", target, report.Response)
+		}
+	}
+	if report := mustCheck(t, c, "x.a", "README.md"); report.Status != Clean || !strings.Contains(report.Message, "README.md") {
+		t.Errorf("got %+v", report.Response)
+	}
+}
+
+func TestAFolderMeansTheProjectsOwnFiles(t *testing.T) {
+	c := newChecker(t, map[string]string{
+		"signalint.config.json": "\ufeff{\r\n// ours\r\n\"ignore\": [\"gen/**\", \"**/*.skip.a\"],}",
+		".gitignore":            "out/\n*.tmp.a\n", "web/.gitignore": "/local.a\n!keep.tmp.a\n", "foundry.toml": "",
+		"x.a": "", ".hidden/x.a": "", "dist/x.a": "", "web/keep.tmp.a": "", "web/lib/x.a": "", "web/sub/local.a": "",
+		"gen/x.a": "", "web/x.skip.a": "", "out/x.a": "", "x.tmp.a": "", "web/local.a": "", "lib/forge-std/x.a": "",
+		"node_modules/p/x.a": "", ".git/x.a": "", "vendor/.git": "", "vendor/x.a": "",
+	}, scripted{name: "a"})
+	checked := func(paths ...string) (files []string) {
+		for _, file := range mustCheck(t, c, paths...).Files {
+			files = append(files, file.Path)
+		}
+		return files
+	}
+	if got, want := checked(".", "web"), []string{".hidden/x.a", "dist/x.a", "web/keep.tmp.a", "web/lib/x.a", "web/sub/local.a", "x.a"}; !slices.Equal(got, want) {
+		t.Errorf("got %q", got)
+	}
+	if got, want := checked("out", "x.tmp.a", "vendor", "gen/x.a", "node_modules/p/x.a"), []string{"out/x.a", "vendor/x.a", "x.tmp.a"}; !slices.Equal(got, want) {
+		t.Errorf("by name: got %q", got)
+	}
+}
+
+func TestBadConfigsAreRefused(t *testing.T) {
+	for text, want := range map[string]string{
+		`{"engine": {}}`:                 `unknown key "engine" (did you mean "engines"?)`,
+		`{"engines": {"tcs": true}}`:     `unknown engine "tcs"`,
+		`{"engines": {"tsc": "yes"}}`:    `"engines" must be an object of true or false`,
+		`{"ignore": "dist"}`:             `"ignore" must be an array`,
+		`{"timeoutsMs": {"tsc": 0}}`:     `timeoutsMs.tsc must be from 1`,
+		`{"timeoutsMs": {"tsc": 1e100}}`: `timeoutsMs.tsc must be from 1`,
+		`[]`:                             "must hold an object",
+		"{\n\"ignore\": [}":              "line 2",
+	} {
+		_, err := newChecker(t, map[string]string{ConfigFile: text, "signalint.config.json": "{}"}, scripted{name: "tsc"}).Check(t.Context(), []string{"."}, nil)
+		if refusal, ok := errors.AsType[*Refusal](err); !ok || refusal.Code != InvalidConfig || !strings.Contains(refusal.Message, want) {
+			t.Errorf("%s: got %v, want %q", text, err, want)
+		}
+	}
+}
+
+func TestAnIssueHiddenByAFailureWasNotFixed(t *testing.T) {
+	issue := lint.File{Path: "x.a", Findings: []lint.Finding{{Rule: "r", Message: "m"}}}
+	for name, between := range map[string]lint.Result{
+		"fixed":        {Files: []lint.File{{Path: "x.a"}}},
+		"syntax error": {Files: []lint.File{{Path: "x.a", Findings: []lint.Finding{{Message: "bad"}}}}},
+		"unreadable":   {Files: []lint.File{{Path: "x.a", Err: errors.New("no")}}},
+		"partial":      {Files: []lint.File{{Path: "x.a", Partial: true}}},
+		"degraded":     {Files: []lint.File{{Path: "x.a"}}, Degraded: []string{"no plugin"}},
+		"excluded":     {},
+	} {
+		calls := 0
+		c := newChecker(t, map[string]string{"x.a": ""}, scripted{"a", func(context.Context, lint.Request) (lint.Result, error) {
+			if calls++; calls%2 == 0 {
+				return between, nil
+			}
+			return lint.Result{Files: []lint.File{issue}}, nil
+		}})
+		var report *Report
+		for range 5 {
+			report = mustCheck(t, c, "x.a")
+		}
+		if looping := report.LoopWarning != nil; looping != (name == "fixed") {
+			t.Errorf("%s: the warning is %v", name, report.LoopWarning)
+		}
+	}
+}

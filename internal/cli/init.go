@@ -1,0 +1,192 @@
+package cli
+
+import (
+	"bufio"
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/solhint-mcp/solhint-mcp/internal/buildinfo"
+	"github.com/solhint-mcp/solhint-mcp/internal/check"
+	"github.com/solhint-mcp/solhint-mcp/internal/setup"
+	"github.com/solhint-mcp/solhint-mcp/internal/suggest"
+	"github.com/solhint-mcp/solhint-mcp/internal/workspace"
+)
+
+func newInitCommand() *cobra.Command {
+	var yes bool
+	var clients []string
+	cmd := &cobra.Command{
+		Use:   "init",
+		Short: "Set up the project in the working directory, and its MCP clients",
+		Long: `Write a config for the engines that the project uses, and add this server to
+the MCP clients that are found nearby. Each change is shown and needs a yes.
+With no terminal and no --yes, it prints snippets and writes nothing.`,
+		Example: `  solhint-mcp init
+  solhint-mcp init --client claude-code,cursor --yes`,
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			run := initRun{out: cmd.OutOrStdout(), stderr: cmd.ErrOrStderr(), yes: yes}
+			if isTerminal(cmd.InOrStdin()) && isTerminal(run.out) {
+				run.answers = bufio.NewReader(cmd.InOrStdin())
+			}
+			return run.setUp(cmd.Context(), clients)
+		},
+	}
+	cmd.Flags().BoolVarP(&yes, "yes", "y", false, "make every change without asking")
+	cmd.Flags().StringSliceVar(&clients, "client", nil,
+		"set up these `CLIENTS`, found or not: claude-code, cursor, codex, windsurf, vscode, claude-desktop, antigravity")
+	return cmd
+}
+
+type initRun struct {
+	out, stderr io.Writer
+	yes         bool
+	// answers is nil with no terminal.
+	answers *bufio.Reader
+	failed  bool
+}
+
+func (r *initRun) setUp(ctx context.Context, clientIDs []string) error {
+	root, err := workspace.OpenTrusted(".")
+	if err != nil {
+		return err
+	}
+	defer root.Close()
+	if dir := root.Dir(); filepath.Dir(dir) == dir || isHome(dir) {
+		return fmt.Errorf("%s is not a project; run init in the project's folder", dir)
+	}
+	machine, err := thisMachine(root.Dir())
+	if err != nil {
+		return err
+	}
+	clients, err := chooseClients(machine, clientIDs)
+	if err != nil {
+		return err
+	}
+	if err := r.setUpConfig(ctx, root); err != nil {
+		return err
+	}
+	if len(clients) == 0 {
+		fmt.Fprintf(r.out, "\nNo MCP client was found. Name one with --client, or add this to its config:\n%s", machine.Snippet(machine.Clients()[0]))
+	}
+	for _, client := range clients {
+		change, err := machine.Register(client)
+		if err != nil {
+			r.fail(fmt.Errorf("%w; mend it, or add the entry yourself", err))
+			fmt.Fprintf(r.out, "\n%s, in %s:\n%s", client.Name, client.File, machine.Snippet(client))
+			continue
+		}
+		if err := r.offer(ctx, client.Name, change, machine.Snippet(client)); err != nil {
+			return err
+		}
+	}
+	if !machine.IsDependency() && strings.Contains(machine.Program, "_npx") {
+		fmt.Fprintf(r.stderr, "%s: the entry names a file in npx's cache, which npm may delete; run npm install --save-dev %[1]s and then init again\n", buildinfo.Name)
+	}
+	if !r.yes && r.answers == nil {
+		fmt.Fprintln(r.out, "\nNothing was written, as there is no terminal to ask on. Add --yes to write.")
+	}
+	if r.failed {
+		return &exitError{code: exitCouldNotRun}
+	}
+	return nil
+}
+
+func (r *initRun) setUpConfig(ctx context.Context, root *workspace.Root) error {
+	checker, release := new(engineFlags).newChecker(root, r.stderr)
+	defer release()
+	engines, err := checker.EnginesInUse(ctx)
+	if err != nil {
+		return err
+	}
+	fmt.Fprintf(r.out, "Engines in use: %s.\n", cmp.Or(strings.Join(engines, ", "), "none"))
+	if existing := checker.ExistingConfig(); existing != "" {
+		fmt.Fprintf(r.out, "%s stays as it is.\n", existing)
+		return nil
+	}
+	text := check.StarterConfig(engines)
+	return r.offer(ctx, "The check's config", setup.Change{Path: root.Abs(check.ConfigFile), After: text}, text)
+}
+
+// offer shows a change and makes it if the user agrees. The error is that of ctx.
+func (r *initRun) offer(ctx context.Context, title string, change setup.Change, snippet string) error {
+	switch {
+	case change.Before == change.After:
+		fmt.Fprintf(r.out, "\n%s is set up already, in %s.\n", title, change.Path)
+		return nil
+	case !r.yes && r.answers == nil:
+		fmt.Fprintf(r.out, "\n%s, in %s:\n%s", title, change.Path, snippet)
+		return nil
+	}
+	fmt.Fprintf(r.out, "\n%s:\n%s", title, change.Diff())
+	if !r.yes && !r.confirm(ctx) {
+		return ctx.Err()
+	}
+	if err := change.Apply(); err != nil {
+		r.fail(err)
+	} else {
+		fmt.Fprintf(r.out, "Wrote %s.\n", change.Path)
+	}
+	return nil
+}
+
+func (r *initRun) confirm(ctx context.Context) bool {
+	fmt.Fprint(r.out, "Write it? [y/N] ")
+	answer := make(chan string, 1)
+	go func() {
+		line, _ := r.answers.ReadString('\n') // The end of input is a no.
+		answer <- strings.ToLower(strings.TrimSpace(line))
+	}()
+	select {
+	case word := <-answer:
+		return word == "y" || word == "yes"
+	case <-ctx.Done():
+		return false
+	}
+}
+
+func (r *initRun) fail(err error) {
+	r.failed = true
+	fmt.Fprintf(r.stderr, "%s: %v\n", buildinfo.Name, err)
+}
+
+func thisMachine(project string) (setup.Machine, error) {
+	program, err := os.Executable()
+	if err != nil {
+		return setup.Machine{}, err
+	}
+	// A link on the PATH outlasts an upgrade, where the file behind it, as in Homebrew's cellar, does not.
+	if link, err := exec.LookPath(buildinfo.Name); err == nil && isSameFile(link, program) {
+		program = link
+	}
+	machine := setup.Machine{OS: runtime.GOOS, Project: project, Program: program}
+	machine.Home, _ = os.UserHomeDir() // Without these, the clients that live there are not offered.
+	machine.UserConfig, _ = os.UserConfigDir()
+	return machine, nil
+}
+
+func chooseClients(machine setup.Machine, ids []string) ([]setup.Client, error) {
+	clients := machine.Clients()
+	known := make([]string, len(clients))
+	for i, client := range clients {
+		known[i] = client.ID
+	}
+	for _, id := range ids {
+		if !slices.Contains(known, id) {
+			return nil, fmt.Errorf("there is no client %q%s; choose from %s", id, suggest.Hint(id, known), strings.Join(known, ", "))
+		}
+	}
+	return slices.DeleteFunc(clients, func(client setup.Client) bool {
+		return !slices.Contains(ids, client.ID) && (len(ids) > 0 || !client.Nearby())
+	}), nil
+}

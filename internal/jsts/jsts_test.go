@@ -1,0 +1,120 @@
+package jsts
+
+import (
+	"errors"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/solhint-mcp/solhint-mcp/internal/jsonc"
+	"github.com/solhint-mcp/solhint-mcp/internal/lint"
+)
+
+func writeTree(t *testing.T, files map[string]string) string {
+	t.Helper()
+	dir, err := filepath.EvalSymlinks(t.TempDir())
+	for name, text := range files {
+		file := filepath.Join(dir, name)
+		err = errors.Join(err, os.MkdirAll(filepath.Dir(file), 0o755), os.WriteFile(file, []byte(text), 0o644))
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	return dir
+}
+
+func TestPositionsComeOutAsEditorsCount(t *testing.T) {
+	const text = "\ufeffé😀x\r\nb\rc\u2028y"
+	want := []position{{1, 4}, {3, 3}, {3, 4}}
+	for name, c := range map[string]struct {
+		counting
+		given []position
+	}{
+		"oxlint": {oxlintCounting, []position{{1, 10}, {3, 5}, {3, 6}}},
+		"biome":  {biomeCounting, []position{{1, 4}, {3, 3}, {3, 4}}},
+		"tsc":    {tscCounting, []position{{1, 4}, {4, 1}, {4, 2}}},
+	} {
+		var findings []lint.Finding
+		for _, at := range c.given {
+			findings = append(findings, lint.Finding{Line: at.line, Column: at.column})
+		}
+		c.convert(text, findings)
+		if !slices.EqualFunc(findings, want, func(f lint.Finding, at position) bool { return at == position{f.Line, f.Column} }) {
+			t.Errorf("%s: got %v", name, findings)
+		}
+	}
+}
+
+func TestResolveExtends(t *testing.T) {
+	dir := writeTree(t, map[string]string{
+		"base.json": "", "node_modules/plain/tsconfig.json": "", "node_modules/plain/strict.json": "",
+		"node_modules/@s/field/package.json": `{"tsconfig": "lib.json"}`, "node_modules/@s/field/lib.json": "",
+		"node_modules/mapped/package.json": `{"exports": {".": {"import": "./i.js", "default": "./a.json"}, "./c/*": "./configs/*.json",
+			"./either": {"require": "./a.json", "default": "./configs/b.json"}}}`,
+		"node_modules/mapped/a.json": "", "node_modules/mapped/configs/b.json": "",
+	})
+	for name, want := range map[string]string{
+		"../base": "base.json", `../base.json`: "base.json", "./none": "", "absent": "", "mapped/a.json": "", "mapped/either": "",
+		"plain": "node_modules/plain/tsconfig.json", "plain/strict": "node_modules/plain/strict.json",
+		"@s/field": "node_modules/@s/field/lib.json", "mapped": "node_modules/mapped/a.json", "mapped/c/b": "node_modules/mapped/configs/b.json",
+	} {
+		got, _ := resolveExtends(filepath.Join(dir, "app"), name, "tsconfig.json")
+		if got = filepath.ToSlash(strings.TrimPrefix(got, dir+string(filepath.Separator))); got != want {
+			t.Errorf("%s: got %q, want %q", name, got, want)
+		}
+	}
+}
+
+func TestPlanCoversEachProjectOnce(t *testing.T) {
+	dir := writeTree(t, map[string]string{
+		"tsconfig.json":          `{"files": [], "references": [{"path": "b"}]}`,
+		"a/tsconfig.json":        `{}`,
+		"b/tsconfig.json":        `{"references": [{"path": "../a"}, {"path": "."}]}`,
+		"web/tsconfig.json":      `{"files": [], "references": [{"path": "./tsconfig.app.json"}]}`,
+		"web/tsconfig.app.json":  `{"extends": "./tsconfig.base"}`,
+		"web/tsconfig.base.json": `{"compilerOptions": {"noEmit": true}} // end`,
+	})
+	var configs, got []string
+	for _, folder := range []string{".", "a", "b", "web"} {
+		configs = append(configs, filepath.Join(dir, folder, "tsconfig.json"))
+	}
+	for _, p := range plan(configs) {
+		for _, config := range p {
+			got = append(got, filepath.ToSlash(config.path[len(dir):]))
+		}
+		got = append(got, "|")
+	}
+	if line := strings.Join(got, " "); line != "/tsconfig.json /b/tsconfig.json /a/tsconfig.json | /web/tsconfig.app.json |" {
+		t.Errorf("got %s", line)
+	}
+}
+
+func TestWhichConfigsLookAtOtherFiles(t *testing.T) {
+	for _, c := range []struct {
+		tool            tool
+		version, config string
+		local           bool
+	}{
+		{&oxlint{}, "", `{"plugins": ["react"], "jsPlugins": [], "options": {"typeAware": false}}`, true},
+		{&oxlint{}, "", `{"overrides": [{"plugins": ["import"]}]}`, false},
+		{&oxlint{}, "", `{"jsPlugins": ["./p.js"]}`, false},
+		{&oxlint{}, "", `{"options": {"typeAware": true}}`, false},
+		{biome{}, "2.6.0", `{"linter": {"domains": {"project": "none"}, "rules": {"suspicious": {"noConsole": "warn", "noImportCycles": "off"}}}}`, true},
+		{biome{}, "2.6.0", `{"overrides": [{"linter": {"rules": {"suspicious": {"noImportCycles": {"level": "warn"}}}}}]}`, false},
+		{biome{}, "2.6.0", `{"linter": {"domains": {"types": "all"}}}`, false},
+		{biome{}, "2.6.0", `{"linter": {"rules": {"suspicious": "error"}}}`, false},
+		{biome{}, "2.6.0", `{"linter": {"rules": {"preset": "all"}}}`, false},
+		{biome{}, "2.7.0", `{"vcs": {"useIgnoreFile": true}, "linter": {"rules": {"recommended": true}}}`, true},
+		{biome{}, "2.7.0", `{"linter": {"rules": {"style": {"useSomethingNew": "warn"}}}}`, false},
+	} {
+		var config map[string]any
+		if err := jsonc.Unmarshal(c.config, &config); err != nil {
+			t.Fatal(err)
+		}
+		if c.tool.traits().isFileLocal(config, c.version) != c.local {
+			t.Errorf("%s %s: local is not %v", c.tool.Name(), c.config, c.local)
+		}
+	}
+}

@@ -1,0 +1,151 @@
+package setup
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/aymanbagabas/go-udiff"
+
+	"github.com/solhint-mcp/solhint-mcp/internal/jsonc"
+	"github.com/solhint-mcp/solhint-mcp/internal/workspace"
+)
+
+// Change is the new text of a file, which may not exist yet.
+type Change struct {
+	Path, Before, After string
+	exists              bool
+	// secrets are the values of other servers' variables and headers.
+	secrets []string
+}
+
+// format reads and edits one kind of config file.
+type format struct {
+	unmarshal func(text string, value any) error
+	// put adds the entry, or changes no more than the command and arguments of the one that is there.
+	put func(text, section, name string, old *entry, next entry) (string, error)
+}
+
+// Register works out the change that makes client start this server for the project.
+func (m Machine) Register(client Client) (Change, error) {
+	data, err := os.ReadFile(client.File)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return Change{}, err
+	}
+	change, editErr := m.edit(client, string(data))
+	if editErr != nil {
+		return Change{}, fmt.Errorf("%s: %w", client.File, editErr)
+	}
+	change.exists = err == nil
+	return change, nil
+}
+
+// Snippet is the text of a file that lists this server alone.
+func (m Machine) Snippet(client Client) string {
+	change, _ := m.edit(client, "") // An empty file has nothing that could be wrong.
+	return change.After
+}
+
+func (m Machine) edit(client Client, text string) (Change, error) {
+	syntax := format{jsonc.Unmarshal, putJSON}
+	if filepath.Ext(client.File) == ".toml" {
+		syntax = format{unmarshalTOML, putTOML}
+	}
+	var document map[string]any
+	if err := syntax.unmarshal(text, &document); errors.As(err, new(*json.UnmarshalTypeError)) {
+		return Change{}, errors.New("it must hold an object")
+	} else if err != nil {
+		return Change{}, err
+	}
+	change := Change{Path: client.File, Before: text}
+	entries := map[string]entry{}
+	servers, _ := document[client.section].(map[string]any)
+	for name, server := range servers {
+		fields, _ := server.(map[string]any)
+		command, _ := fields["command"].(string)
+		entries[name] = entry{command, texts(fields["args"])}
+		change.secrets = slices.Concat(change.secrets, texts(fields["env"]), texts(fields["headers"]))
+	}
+	name := m.nameFor(client, entries)
+	var old *entry
+	if existing, ok := entries[name]; ok {
+		old = &existing
+	}
+	next := m.entryFor(client, entries[name])
+	if old != nil && old.Command == next.Command && slices.Equal(old.Args, next.Args) {
+		change.After = text
+		return change, nil
+	}
+	body, hasBOM := strings.CutPrefix(text, "\ufeff")
+	after, err := syntax.put(body, client.section, name, old, next)
+	if change.After = after; hasBOM {
+		change.After = "\ufeff" + after
+	}
+	return change, err
+}
+
+// texts lists the strings in a list or an object.
+func texts(value any) (found []string) {
+	items, _ := value.([]any)
+	if object, ok := value.(map[string]any); ok {
+		items = slices.Collect(maps.Values(object))
+	}
+	for _, item := range items {
+		if text, ok := item.(string); ok {
+			found = append(found, text)
+		}
+	}
+	return found
+}
+
+// lineEnd is what ends the lines of text.
+func lineEnd(text string) string {
+	if strings.Contains(text, "\r\n") {
+		return "\r\n"
+	}
+	return "\n"
+}
+
+// Diff shows the changed lines alone, since their neighbours may hold tokens.
+func (c Change) Diff() string {
+	before := c.Path
+	if !c.exists {
+		before = os.DevNull
+	}
+	diff, _ := udiff.ToUnified(before, c.Path, c.Before, udiff.Lines(c.Before, c.After), 0) // The edits come from this very text.
+	const shortestSecret = 8
+	for _, secret := range c.secrets {
+		if len(secret) >= shortestSecret {
+			diff = strings.ReplaceAll(diff, `"`+secret+`"`, `"***"`)
+		}
+	}
+	return diff
+}
+
+// Apply writes the file, unless it has changed since it was read.
+func (c Change) Apply() error {
+	dir := filepath.Dir(c.Path)
+	if !c.exists {
+		if err := os.MkdirAll(dir, 0o755); err != nil {
+			return err
+		}
+		file, err := os.OpenFile(c.Path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o644)
+		if err != nil {
+			return err
+		}
+		_, err = file.WriteString(c.After)
+		return errors.Join(err, file.Close())
+	}
+	folder, err := workspace.OpenTrusted(dir)
+	if err != nil {
+		return err
+	}
+	defer folder.Close()
+	return folder.Write(workspace.Change{Path: filepath.Base(c.Path), Before: c.Before, After: c.After})
+}

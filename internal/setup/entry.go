@@ -1,0 +1,93 @@
+package setup
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/solhint-mcp/solhint-mcp/internal/buildinfo"
+	"github.com/solhint-mcp/solhint-mcp/internal/jsonc"
+)
+
+// entry is how a client starts a server.
+type entry struct {
+	Command string   `json:"command" toml:"command"`
+	Args    []string `json:"args" toml:"args"`
+}
+
+// entryFor starts this very program, never one that npx would download, and
+// keeps the flags of the entry that it replaces.
+func (m Machine) entryFor(client Client, old entry) entry {
+	words := []string{m.Program}
+	if m.IsDependency() {
+		words = []string{"npx", "--no-install", buildinfo.Name}
+		if client.root != "" {
+			words = slices.Insert(words, 1, "--prefix", client.root) // Else npx looks in the working directory.
+		}
+		if m.OS == "windows" {
+			words = slices.Insert(words, 0, "cmd", "/c") // There npx is a batch file.
+		}
+	}
+	root, flags := old.serverFlags()
+	if root == "" || client.shared {
+		root = client.root
+	}
+	if root != "" {
+		words = append(words, "--root", root)
+	}
+	return entry{words[0], append(words[1:], flags...)}
+}
+
+// serverFlags picks out the arguments that go to the server, not to its launcher.
+func (e entry) serverFlags() (root string, others []string) {
+	words := append([]string{e.Command}, e.Args...)
+	start := len(words)
+	for i, word := range words {
+		isValue := i > 0 && slices.Contains([]string{"--prefix", "--root", "--package", "-p"}, words[i-1])
+		if !isValue && strings.HasPrefix(word[strings.LastIndexAny(word, `/\`)+1:], buildinfo.Name) {
+			start = i + 1
+			break
+		}
+	}
+	for i := start; i < len(words); i++ {
+		if value, ok := strings.CutPrefix(words[i], "--root="); ok {
+			root = value
+		} else if words[i] == "--root" && i+1 < len(words) {
+			i++
+			root = words[i]
+		} else {
+			others = append(others, words[i])
+		}
+	}
+	return root, others
+}
+
+// IsDependency reports whether the project's package.json installs this program.
+func (m Machine) IsDependency() bool {
+	var manifest struct{ Dependencies, DevDependencies map[string]string }
+	data, err := os.ReadFile(filepath.Join(m.Project, "package.json"))
+	return err == nil && jsonc.Unmarshal(string(data), &manifest) == nil &&
+		manifest.DevDependencies[buildinfo.Name]+manifest.Dependencies[buildinfo.Name] != ""
+}
+
+// nameFor picks a name that does not take another project's entry out of a shared file.
+func (m Machine) nameFor(client Client, entries map[string]entry) string {
+	folder := strings.Map(func(r rune) rune {
+		if r >= 'a' && r <= 'z' || r >= '0' && r <= '9' {
+			return r
+		}
+		return '-'
+	}, strings.ToLower(filepath.Base(m.Project)))
+	name := buildinfo.Name
+	for n := 1; client.shared; n++ {
+		if root, _ := entries[name].serverFlags(); root == "" || root == m.Project {
+			break
+		}
+		if name = buildinfo.Name + "-" + folder; n > 1 {
+			name += "-" + strconv.Itoa(n)
+		}
+	}
+	return name
+}

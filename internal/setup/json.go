@@ -1,0 +1,94 @@
+package setup
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"strings"
+
+	"github.com/tailscale/hujson"
+)
+
+func putJSON(text, section, name string, old *entry, next entry) (string, error) {
+	if _, err := hujson.Parse([]byte(text + "\n")); err != nil { // It has been read, so it holds no more than comments.
+		if text != "" && !strings.HasSuffix(text, "\n") {
+			text += "\n"
+		}
+		text += "{}" + lineEnd(text)
+	}
+	if old == nil {
+		return setJSON(text, []string{section, name}, next)
+	}
+	text, err := setJSON(text, []string{section, name, "command"}, next.Command)
+	if err != nil {
+		return "", err
+	}
+	return setJSON(text, []string{section, name, "args"}, next.Args)
+}
+
+// setJSON sets the member at path by splicing, so that every other byte stays.
+func setJSON(text string, path []string, value any) (string, error) {
+	root, err := hujson.Parse([]byte(text + "\n"))
+	if err != nil {
+		return "", err
+	}
+	step := "  "
+	if top, ok := root.Value.(*hujson.Object); ok && len(top.Members) > 0 {
+		step = cmp.Or(indentAt(text, top.Members[0].Name.StartOffset), step)
+	}
+	at := &root
+	for depth, key := range path {
+		object, ok := at.Value.(*hujson.Object)
+		if !ok {
+			return "", fmt.Errorf("%s is not an object", cmp.Or(strings.Join(path[:depth], "."), "the file"))
+		}
+		member := findMember(object, key)
+		if member == nil {
+			for i := len(path) - 1; i > depth; i-- {
+				value = map[string]any{path[i]: value}
+			}
+			return addMember(text, at, key, value, step), nil
+		}
+		at = member
+	}
+	return text[:at.StartOffset] + render(value, lineEnd(text), indentAt(text, at.StartOffset), step) + text[at.EndOffset:], nil
+}
+
+// findMember returns the last member of that name, which is the one that counts.
+func findMember(object *hujson.Object, key string) (found *hujson.Value) {
+	for i, member := range object.Members {
+		if name, ok := member.Name.Value.(hujson.Literal); ok && name.String() == key {
+			found = &object.Members[i].Value
+		}
+	}
+	return found
+}
+
+// addMember puts a member last in an object, after any comments there.
+func addMember(text string, object *hujson.Value, key string, value any, step string) string {
+	closing := object.EndOffset - 1
+	head := strings.TrimRight(text[:closing], " \t\r\n")
+	outer := indentAt(text, object.StartOffset)
+	if members := object.Value.(*hujson.Object).Members; len(members) > 0 {
+		// Only a member with a trailing comma has AfterExtra.
+		if last := members[len(members)-1].Value; last.AfterExtra == nil {
+			head = head[:last.EndOffset] + "," + head[last.EndOffset:]
+		}
+	}
+	end, inner := lineEnd(text), outer+step
+	return head + end + inner + render(key, end, inner, step) + ": " + render(value, end, inner, step) + end + outer + text[closing:]
+}
+
+func indentAt(text string, offset int) string {
+	line := text[strings.LastIndexByte(text[:offset], '\n')+1:]
+	return line[:len(line)-len(strings.TrimLeft(line, " \t"))]
+}
+
+func render(value any, end, indent, step string) string {
+	var out strings.Builder
+	encoder := json.NewEncoder(&out)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent(indent, step)
+	_ = encoder.Encode(value) // Plain data always encodes.
+	return strings.ReplaceAll(strings.TrimSuffix(out.String(), "\n"), "\n", end)
+}

@@ -1,0 +1,141 @@
+package setup
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+)
+
+func newMachine(t *testing.T) Machine {
+	t.Helper()
+	return Machine{OS: "linux", Project: t.TempDir(), Home: t.TempDir(), UserConfig: t.TempDir(), Program: "/bin/solhint-mcp"}
+}
+
+func (m Machine) client(id string) Client {
+	clients := m.Clients()
+	return clients[slices.IndexFunc(clients, func(c Client) bool { return c.ID == id })]
+}
+
+func write(t *testing.T, path, text string) {
+	t.Helper()
+	if err := (Change{Path: path, After: text}).Apply(); err != nil {
+		t.Fatal(err)
+	}
+}
+
+func TestEditsKeepEverythingElse(t *testing.T) {
+	const ours = "\"solhint-mcp\": {\n      \"command\": \"/bin/solhint-mcp\",\n      \"args\": []\n    }"
+	const oursTOML = "[mcp_servers.solhint-mcp]\ncommand = '/bin/solhint-mcp'\nargs = []\n"
+	crlf := strings.NewReplacer("\n", "\r\n").Replace
+	tabs := strings.NewReplacer("  ", "\t").Replace
+	for name, c := range map[string]struct{ client, before, after string }{
+		"no file":       {"claude-code", "", "{\n  \"mcpServers\": {\n    " + ours + "\n  }\n}\n"},
+		"only comments": {"vscode", "// mine", "// mine\n{\n  \"servers\": {\n    " + ours + "\n  }\n}\n"},
+		"other keys": {"claude-code",
+			"{\n  \"theme\": \"é\" // dark\n}",
+			"{\n  \"theme\": \"é\", // dark\n  \"mcpServers\": {\n    " + ours + "\n  }\n}"},
+		"trailing comma": {"claude-code",
+			"{\n  \"mcpServers\": {\n    /* a */ \"a\": {},\n    // \"b\": {}\n  },\n}",
+			"{\n  \"mcpServers\": {\n    /* a */ \"a\": {},\n    // \"b\": {}\n    " + ours + "\n  },\n}"},
+		"trailing comma, tight": {"claude-code",
+			"{\n  \"mcpServers\": {\"a\": {},}\n}",
+			"{\n  \"mcpServers\": {\"a\": {},\n    " + ours + "\n  }\n}"},
+		"BOM, CRLF and tabs": {"claude-code",
+			"\ufeff" + tabs(crlf("{\n  \"mcpServers\": {}\n}\n")),
+			"\ufeff" + tabs(crlf("{\n  \"mcpServers\": {\n    "+ours+"\n  }\n}\n"))},
+		"an old entry keeps its flags": {"claude-code",
+			`{"mcpServers": {"solhint-mcp": {"command": "npx", /* why */ "args": ["-y", "solhint-mcp@latest", "--no-project-code"], "env": {"A": "b"}}}}`,
+			"{\"mcpServers\": {\"solhint-mcp\": {\"command\": \"/bin/solhint-mcp\", /* why */ \"args\": [\n  \"--no-project-code\"\n], \"env\": {\"A\": \"b\"}}}}"},
+		"no TOML file": {"codex", "", oursTOML},
+		"TOML with others": {"codex",
+			crlf("# mine\nmodel = \"x\"\n[mcp_servers.a]\ncommand = \"a\" # keep"),
+			crlf("# mine\nmodel = \"x\"\n[mcp_servers.a]\ncommand = \"a\" # keep\n\n" + oursTOML)},
+		"an old TOML entry": {"codex",
+			"[mcp_servers.\"solhint-mcp\"]\ncommand = \"npx\" # why\nargs = [\n  \"solhint-mcp\",\n]\nenabled = true\n\n[mcp_servers.b]\ncommand = \"b\"\n",
+			"[mcp_servers.\"solhint-mcp\"]\ncommand = '/bin/solhint-mcp'\nargs = []\n# why\nenabled = true\n\n[mcp_servers.b]\ncommand = \"b\"\n"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			m := newMachine(t)
+			change, err := m.edit(m.client(c.client), c.before)
+			if err != nil || change.After != c.after {
+				t.Fatalf("got %v and\n%s\nwant\n%s", err, change.After, c.after)
+			}
+			if again, err := m.edit(m.client(c.client), c.after); err != nil || again.After != c.after {
+				t.Errorf("a second run gives %v and\n%s", err, again.After)
+			}
+		})
+	}
+}
+
+func TestFilesThatCannotBeEditedAreRefused(t *testing.T) {
+	for _, c := range []struct{ client, text, want string }{
+		{"cursor", "{\n\"a\": 1 \"b\"}", "line 2"},
+		{"cursor", `[]`, "must hold an object"},
+		{"cursor", `{"mcpServers": []}`, "mcpServers is not an object"},
+		{"codex", "a = 1\nb = ", "line 2"},
+		{"codex", `mcp_servers = { a = { command = "a" } }`, "not written as"},
+	} {
+		m := newMachine(t)
+		if _, err := m.edit(m.client(c.client), c.text); err == nil || !strings.Contains(err.Error(), c.want) {
+			t.Errorf("%s: got %v, want %q", c.text, err, c.want)
+		}
+	}
+}
+
+func TestEntryStartsThisProgram(t *testing.T) {
+	for _, c := range []struct {
+		os, client string
+		dependency bool
+		want       string
+	}{
+		{"linux", "claude-code", false, "/bin/solhint-mcp"},
+		{"linux", "claude-code", true, "npx --no-install solhint-mcp"},
+		{"windows", "vscode", true, "cmd /c npx --no-install solhint-mcp"},
+		{"windows", "claude-desktop", false, "/bin/solhint-mcp --root PROJECT"},
+		{"darwin", "windsurf", true, "npx --prefix PROJECT --no-install solhint-mcp --root PROJECT"},
+		{"linux", "cursor", false, "/bin/solhint-mcp --root ${workspaceFolder}"},
+	} {
+		m := newMachine(t)
+		if m.OS = c.os; c.dependency {
+			write(t, filepath.Join(m.Project, "package.json"), `{"devDependencies": {"solhint-mcp": "^0.1.0"}}`)
+		}
+		got := m.entryFor(m.client(c.client), entry{})
+		if line := strings.Join(append([]string{got.Command}, got.Args...), " "); line != strings.ReplaceAll(c.want, "PROJECT", m.Project) {
+			t.Errorf("%s on %s: got %s, want %s", c.client, c.os, line, c.want)
+		}
+		if again := m.entryFor(m.client(c.client), got); !slices.Equal(again.Args, got.Args) {
+			t.Errorf("%s on %s: a second run gives %q", c.client, c.os, again.Args)
+		}
+	}
+}
+
+func TestASharedFileKeepsAnotherProjectsEntry(t *testing.T) {
+	m := newMachine(t)
+	m.Project = filepath.Join(m.Project, "My Vault")
+	const other = `"solhint-mcp": {"command": "solhint-mcp", "args": ["--root", "/other"], "env": {"TOKEN": "not-for-printing"}}`
+	change, err := m.edit(m.client("windsurf"), `{"mcpServers": {`+other+`}}`)
+	if err != nil || !strings.Contains(change.After, other) || !strings.Contains(change.After, `"solhint-mcp-my-vault"`) {
+		t.Errorf("got %v and\n%s", err, change.After)
+	}
+	if diff := change.Diff(); strings.Contains(diff, "not-for-printing") || !strings.Contains(diff, "+  \"solhint-mcp-my-vault\"") {
+		t.Errorf("the diff is\n%s", diff)
+	}
+}
+
+func TestAFileThatChangedMeanwhileIsLeftAlone(t *testing.T) {
+	m := newMachine(t)
+	client := m.client("cursor")
+	for _, meanwhile := range []string{"{}", `{"a": 1}`} {
+		change, err := m.Register(client)
+		if err != nil {
+			t.Fatal(err)
+		}
+		_ = os.Remove(client.File)
+		write(t, client.File, meanwhile)
+		if change.Apply() == nil {
+			t.Errorf("%s was overwritten", meanwhile)
+		}
+	}
+}
