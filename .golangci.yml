@@ -42,6 +42,13 @@ linters:
             - { pkg: github.com/solhint-mcp/solhint-mcp/internal/solidity, desc: engines do not import each other }
             - { pkg: github.com/solhint-mcp/solhint-mcp/internal/protobuf, desc: engines do not import each other }
             - { pkg: github.com/solhint-mcp/solhint-mcp/internal/agentconfig, desc: engines do not import each other }
+        protobuf-stands-alone:
+          files: ["**/internal/protobuf/**", "!$test"]
+          deny:
+            - { pkg: github.com/solhint-mcp/solhint-mcp/internal/check, desc: engines do not know their caller }
+            - { pkg: github.com/solhint-mcp/solhint-mcp/internal/solidity, desc: engines do not import each other }
+            - { pkg: github.com/solhint-mcp/solhint-mcp/internal/jsts, desc: engines do not import each other }
+            - { pkg: github.com/solhint-mcp/solhint-mcp/internal/agentconfig, desc: engines do not import each other }
         toolset-knows-no-lint:
           files: ["**/internal/toolset/**", "!$test"]
           deny:

@@ -41,7 +41,7 @@ type group struct {
 	tools  func(*server) []tool
 }
 
-var groups = []group{checkGroup, configGroup}
+var groups = []group{protoGroup, checkGroup, configGroup}
 
 // Groups names the groups of tools.
 func Groups() []string {

@@ -13,6 +13,7 @@ import (
 	"github.com/solhint-mcp/solhint-mcp/internal/check/loops"
 	"github.com/solhint-mcp/solhint-mcp/internal/jsts"
 	"github.com/solhint-mcp/solhint-mcp/internal/lint"
+	"github.com/solhint-mcp/solhint-mcp/internal/protobuf"
 	"github.com/solhint-mcp/solhint-mcp/internal/workspace"
 )
 
@@ -20,6 +21,7 @@ import (
 func (f *engineFlags) checkEngines(root *workspace.Root, results lint.Cache) []check.Engine {
 	js := jsts.New(jsts.Options{Root: root, Cache: results, Scratch: filepath.Join(stateDir(), "scratch"), NoProjectCode: f.noProjectCode})
 	return []check.Engine{
+		{Engine: protobuf.Engine{Root: root}, FixWith: "lint-files with fix: true, or solhint-mcp lint-proto --fix"},
 		{Engine: js.Oxlint, FixWith: "npx oxlint --fix", Timeout: 30 * time.Second},
 		{Engine: js.TSC, Timeout: 120 * time.Second},
 		{Engine: js.Biome, FixWith: "npx biome lint --write", Timeout: 30 * time.Second},

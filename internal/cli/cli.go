@@ -42,6 +42,7 @@ func Main(ctx context.Context, args []string, streams Streams) int {
 		newCheckCommand(),
 		newInitCommand(),
 		newLintConfigCommand(),
+		newLintProtoCommand(),
 		newStatsCommand(),
 		newToolsCommand(),
 		newVersionCommand(),

@@ -26,7 +26,8 @@ type Finding struct {
 	// Rule is empty for a syntax error.
 	Rule     string
 	Severity Severity
-	// Line and Column start at 1. Columns count UTF-16 code units, as editors do.
+	// Line and Column start at 1. Columns count UTF-16 code units, as editors do,
+	// except in the Protobuf engine, where they count code points as protolint's do.
 	Line, Column int
 	Message      string
 	Fix          *Fix

@@ -14,6 +14,8 @@ type Change struct {
 	Path string
 	// Before is the text that After was made from.
 	Before, After string
+	// NewName, if set, renames the file within its folder. No other file may have that name.
+	NewName string
 }
 
 // Write makes all the changes or none. Each file is replaced atomically and
@@ -41,7 +43,39 @@ func (r *Root) Write(changes ...Change) error {
 			return errors.Join(fmt.Errorf("write %s: %w", changes[i].Path, err), r.restore(changes[:i]))
 		}
 	}
+	if err := renameAll(staged, changes); err != nil {
+		return errors.Join(err, r.restore(changes))
+	}
 	return nil
+}
+
+// renameAll gives the files their new names, or leaves all with their old ones.
+func renameAll(files []*stagedFile, changes []Change) error {
+	for i, change := range changes {
+		if change.NewName == "" {
+			continue
+		}
+		if err := renameIn(files[i].folder, files[i].name, change.NewName); err != nil {
+			err = fmt.Errorf("rename %s to %s: %w", change.Path, change.NewName, err)
+			for j, done := range changes[:i] {
+				if done.NewName != "" {
+					err = errors.Join(err, renameIn(files[j].folder, done.NewName, files[j].name))
+				}
+			}
+			return err
+		}
+	}
+	return nil
+}
+
+func renameIn(folder *os.Root, from, to string) error {
+	// Where letter case is ignored, the new name may find the file itself.
+	if taken, err := folder.Lstat(to); err == nil {
+		if own, err := folder.Lstat(from); err != nil || !os.SameFile(own, taken) {
+			return fs.ErrExist
+		}
+	}
+	return folder.Rename(from, to)
 }
 
 func (r *Root) restore(changes []Change) error {

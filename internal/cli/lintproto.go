@@ -1,0 +1,99 @@
+package cli
+
+import (
+	"bufio"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/solhint-mcp/solhint-mcp/internal/protobuf"
+	"github.com/solhint-mcp/solhint-mcp/internal/report"
+	"github.com/solhint-mcp/solhint-mcp/internal/workspace"
+)
+
+func newLintProtoCommand() *cobra.Command {
+	job := protobuf.Job{UnsafeFlag: "--unsafe-fixes"}
+	var format string
+	cmd := &cobra.Command{
+		Use:   "lint-proto [PATH...]",
+		Short: "Lint .proto files with protolint's rules and config",
+		Long: `Lint .proto files with protolint's rules and config. A PATH is a file, a folder
+or a glob; the default is the working directory.
+
+Run --fix from the top of the project: a rename follows its uses through every
+.proto file under the working directory.
+
+Exit status: 0 if clean, 1 with findings, 2 if something could not be linted.`,
+		Example: `  solhint-mcp lint-proto proto
+  solhint-mcp lint-proto -c ci/protolint.yaml -f github
+  solhint-mcp lint-proto --fix proto/shop/order.proto`,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if job.Unsafe && !job.Fix {
+				return usageError(cmd, errors.New("--unsafe-fixes needs --fix"))
+			}
+			if job.Targets = args; len(args) == 0 {
+				job.Targets = []string{"."}
+			}
+			return lintProto(cmd, job, format)
+		},
+	}
+	flags := cmd.Flags()
+	flags.StringVarP(&job.ConfigPath, "config", "c", "", "use this config `FILE` rather than the nearest one")
+	flags.StringVarP(&format, "formatter", "f", "stylish", "print the findings in this `FORMAT`: "+report.Names())
+	flags.BoolVar(&job.Fix, "fix", false, "write the safe fixes, then report what remains")
+	flags.BoolVar(&job.Unsafe, "unsafe-fixes", false, "with --fix, also make renames that change JSON names or gRPC paths")
+	return cmd
+}
+
+func lintProto(cmd *cobra.Command, job protobuf.Job, format string) error {
+	formatter, err := report.Lookup(format)
+	if err != nil {
+		return err
+	}
+	root, err := workspace.OpenTrusted(".")
+	if err != nil {
+		return err
+	}
+	defer root.Close()
+	outcome, err := protobuf.Engine{Root: root, AllowOutside: true}.Run(cmd.Context(), job)
+	if err != nil {
+		return err
+	}
+	out, notices := cmd.OutOrStdout(), slices.Concat(outcome.Degraded, outcome.Warnings)
+	if err := formatter.Write(out, report.Report{Files: outcome.Files, Degraded: notices, Dir: root.Dir(), Color: wantsColor(out)}); err != nil {
+		return err
+	}
+	for _, notice := range notices {
+		fmt.Fprintln(cmd.ErrOrStderr(), "Warning:", report.OneLine(notice))
+	}
+	if job.Fix {
+		printProtoFixes(cmd.ErrOrStderr(), outcome)
+	}
+	if code := outcome.ExitCode(); code != protobuf.ExitClean {
+		return &exitError{code: code}
+	}
+	return nil
+}
+
+func printProtoFixes(stderr io.Writer, outcome *protobuf.Report) {
+	out := bufio.NewWriter(stderr)
+	line := func(format string, args ...any) { fmt.Fprintln(out, report.OneLine(fmt.Sprintf(format, args...))) }
+	for _, file := range outcome.Files {
+		for _, finding := range file.Findings {
+			if finding.Fix != nil {
+				line("Withheld %s:%d:%d %s: %s", file.Path, finding.Line, finding.Column, finding.Rule, finding.Fix.Withheld)
+			}
+		}
+	}
+	for _, done := range outcome.Renamed {
+		line("Renamed the %s %s to %s in %s", done.Kind, done.From, done.To, done.Path)
+	}
+	for _, path := range outcome.Changed {
+		line("Wrote %s", path)
+	}
+	line("%s", outcome.FixSummary())
+	_ = out.Flush() // The exit status still tells what remains.
+}

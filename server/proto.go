@@ -1,0 +1,71 @@
+package server
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/solhint-mcp/solhint-mcp/internal/protobuf"
+	"github.com/solhint-mcp/solhint-mcp/internal/workspace"
+)
+
+const maxProtoPaths = 512
+
+var protoGroup = group{
+	name:   "proto",
+	advice: "After editing .proto files, call lint-files.",
+	tools: func(s *server) []tool {
+		return []tool{{
+			name:  "lint-files",
+			title: "Lint Protobuf",
+			description: "Lint .proto files with protolint's rules and config. Returns JSON; exit_code is 0 clean, " +
+				"1 findings, 2 could not lint.",
+			params: []param{
+				{name: "files", kind: "array", required: true, description: "Files, folders or globs.", schema: map[string]any{"items": map[string]any{"type": "string"}}},
+				{name: "config_path", kind: "string", description: "Default: the nearest protolint config."},
+				{name: "fix", kind: "boolean", description: "Write safe fixes. A rename also updates its uses in other files."},
+				{name: "unsafe", kind: "boolean", description: "With fix, also make renames that change JSON names or gRPC paths."},
+				cursorParam,
+			},
+			writes: true,
+			run:    s.lintProtoFiles,
+		}}
+	},
+}
+
+func (s *server) lintProtoFiles(ctx context.Context, c *call) (*mcp.CallToolResult, error) {
+	var args struct {
+		Files       []string
+		ConfigPath  string `json:"config_path"`
+		Fix, Unsafe bool
+		Cursor      string
+	}
+	switch err := c.bind(&args); {
+	case err != nil:
+		return nil, err
+	case s.Root == nil:
+		return nil, s.RootErr
+	case len(args.Files) == 0:
+		return nil, errors.New(`"files" is empty; give .proto files or folders, or "." for the whole project`)
+	case len(args.Files) > maxProtoPaths:
+		return nil, fmt.Errorf(`"files" has more than the limit of %d paths; give their folders instead`, maxProtoPaths)
+	}
+	return s.pages.replyAsProtolint(c, args.Cursor, func() (*document, error) {
+		if args.Fix && args.Cursor != "" {
+			return nil, errStaleCursor // Turning a page must never write.
+		}
+		report, err := protobuf.Engine{Root: s.Root}.Run(ctx, protobuf.Job{
+			Targets: args.Files, ConfigPath: args.ConfigPath, Progress: c.progress(ctx),
+			Fix: args.Fix, Unsafe: args.Unsafe, UnsafeFlag: `"unsafe": true`,
+		})
+		switch {
+		case errors.Is(err, workspace.ErrOutside) || err != nil && ctx.Err() != nil:
+			return nil, err
+		case err != nil: // protolint makes this a result, not an error.
+			return protoFailure(err), nil
+		}
+		return protoDocument(report, args.Fix), nil
+	})
+}

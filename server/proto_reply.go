@@ -1,0 +1,204 @@
+package server
+
+import (
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/solhint-mcp/solhint-mcp/internal/lint"
+	"github.com/solhint-mcp/solhint-mcp/internal/protobuf"
+	"github.com/solhint-mcp/solhint-mcp/internal/report"
+)
+
+// A reply of lint-files is kept as a document whose parts are JSON. The title
+// holds the members that every page has, and the overview those that a page has
+// only if there are several. A row is one element of the list that its heading
+// names, or one failure of the file that follows failuresOf.
+
+const (
+	failuresOf = "results of "
+	// maxProtoText keeps any one element far below a page, however it is escaped.
+	maxProtoText = 300
+)
+
+type protoHead struct {
+	ExitCode int            `json:"exit_code"`
+	Error    string         `json:"error,omitempty"`
+	Stderr   string         `json:"stderr,omitempty"`
+	Message  string         `json:"message,omitempty"`
+	Fixed    map[string]int `json:"fixed,omitempty"`
+}
+
+type protoTotals struct {
+	Files             int            `json:"files"`
+	FilesWithFailures int            `json:"files_with_failures"`
+	Failures          int            `json:"failures"`
+	ByRule            map[string]int `json:"by_rule"`
+}
+
+type protoFinding struct {
+	RuleID   string `json:"rule_id"`
+	Message  string `json:"message"`
+	Line     int    `json:"line"`
+	Column   int    `json:"column"`
+	Severity string `json:"severity"`
+	Withheld string `json:"withheld,omitempty"`
+}
+
+type protoRename struct {
+	Kind     string `json:"kind"`
+	From     string `json:"from"`
+	To       string `json:"to"`
+	FilePath string `json:"file_path"`
+}
+
+func protoFailure(err error) *document {
+	text := fit(err.Error(), maxErrorSize)
+	return &document{title: members(protoHead{ExitCode: protobuf.ExitCouldNotLint, Error: text, Stderr: text})}
+}
+
+func protoDocument(outcome *protobuf.Report, fixed bool) *document {
+	head := protoHead{ExitCode: outcome.ExitCode(), Fixed: outcome.Fixed}
+	if failures := outcome.Failures(); len(failures) > 0 {
+		head.Error = fmt.Sprintf("%s could not be linted: %s", report.Count(len(failures), "file"), fit(failures[0], maxProtoText))
+		head.Stderr = fit(strings.Join(failures, "\n"), maxErrorSize)
+	} else if head.ExitCode == protobuf.ExitCouldNotLint {
+		head.Error, head.Stderr = "a rule could not run", fit(strings.Join(outcome.Degraded, "\n"), maxErrorSize)
+	}
+	if fixed {
+		head.Message = outcome.FixSummary()
+	}
+	doc := &document{title: members(head)}
+	for _, warning := range slices.Concat(outcome.Degraded, outcome.Warnings) {
+		doc.add("warnings", encodeJSON(fit(warning, 2*maxProtoText)))
+	}
+	for _, path := range outcome.Changed {
+		doc.add("changed", encodeJSON(path))
+	}
+	totals := protoTotals{Files: len(outcome.Files), ByRule: map[string]int{}}
+	for _, file := range outcome.Files {
+		findings, heading := protoFindings(file, fixed), failuresOf+fit(file.Path, maxErrorSize)
+		for _, finding := range findings {
+			doc.add(heading, encodeJSON(finding))
+			totals.ByRule[finding.RuleID]++
+		}
+		totals.Failures += len(findings)
+		totals.FilesWithFailures += min(1, len(findings))
+	}
+	for _, done := range outcome.Renamed {
+		doc.add("renamed", encodeJSON(protoRename{done.Kind, fit(done.From, maxProtoText), fit(done.To, maxProtoText), done.Path}))
+	}
+	doc.overview = []string{`"totals":` + encodeJSON(totals)}
+	return doc
+}
+
+func protoFindings(file lint.File, fixed bool) []protoFinding {
+	if file.Err != nil {
+		return []protoFinding{{RuleID: "NOT_LINTED", Message: fit(file.Err.Error(), maxProtoText), Line: 1, Column: 1, Severity: lint.Error.String()}}
+	}
+	findings := make([]protoFinding, len(file.Findings))
+	for i, f := range file.Findings {
+		findings[i] = protoFinding{RuleID: f.Rule, Message: fit(f.Message, maxProtoText), Line: f.Line, Column: f.Column, Severity: f.Severity.String()}
+		if f.IsSyntaxError() {
+			findings[i].RuleID = "SYNTAX_ERROR"
+		}
+		if fixed && f.Fix != nil {
+			findings[i].Withheld = fit(f.Fix.Withheld, 2*maxProtoText)
+		}
+	}
+	return findings
+}
+
+// fit clips text to limit bytes, or further if escaping it twice would more than double that.
+func fit(text string, limit int) string {
+	const worstGrowth = len(`\\u0000`)
+	text = clip(text, limit)
+	if len(text)*worstGrowth > 2*limit && wireSize(encodeJSON(text)) > 2*limit {
+		return clip(text, 2*limit/worstGrowth)
+	}
+	return text
+}
+
+// members is an object's JSON without its braces.
+func members(object any) string {
+	text := encodeJSON(object)
+	return text[1 : len(text)-1]
+}
+
+func encodeJSON(value any) string {
+	var out strings.Builder
+	encoder := json.NewEncoder(&out)
+	encoder.SetEscapeHTML(false)
+	_ = encoder.Encode(value) // Replies hold only strings, numbers and collections of them.
+	return strings.TrimSuffix(out.String(), "\n")
+}
+
+// replyAsProtolint is pager.reply for such a document: every page is a whole JSON object.
+func (p *pager) replyAsProtolint(c *call, cursor string, build func() (*document, error)) (*mcp.CallToolResult, error) {
+	request := requestKey(c)
+	id, offsetText, _ := strings.Cut(cursor, ":")
+	offset, err := strconv.Atoi(offsetText)
+	if cursor != "" && (err != nil || offset <= 0) {
+		return nil, errStaleCursor
+	}
+	doc := p.find(id, request)
+	if doc == nil {
+		if doc, err = build(); err != nil {
+			return nil, err
+		}
+		if text, next := protoPage(doc.title, doc.rows, 0); cursor == "" && next == len(doc.rows) {
+			return textResult(text + "}"), nil
+		}
+		builtID := doc.digest(request)
+		if cursor != "" && id != builtID {
+			return nil, errStaleCursor
+		}
+		id = builtID
+		p.keep(keptDocument{id, request, doc})
+	}
+	if offset >= len(doc.rows) {
+		return nil, errStaleCursor
+	}
+	text, next := protoPage(doc.title+","+doc.overview[0], doc.rows, offset)
+	if next < len(doc.rows) {
+		text += fmt.Sprintf(`,"cursor":"%s:%d"`, id, next)
+	}
+	return textResult(text + "}"), nil
+}
+
+// protoPage renders head and the rows from offset that fit, as an object that
+// is still open, and returns the first row that does not fit.
+func protoPage(head string, rows []row, offset int) (text string, next int) {
+	var out strings.Builder
+	out.WriteString("{" + head)
+	room := replyBudget - footerSize - wireSize(head)
+	heading, closing, hasResults := "", "", false
+	for next = offset; next < len(rows); next++ {
+		r := rows[next]
+		path, isFailure := strings.CutPrefix(r.heading, failuresOf)
+		entry, nextClosing := ",", closing
+		switch {
+		case r.heading == heading:
+		case !isFailure:
+			entry, nextClosing = closing+`,"`+r.heading+`":[`, "]"
+		case hasResults:
+			entry = `]},{"file_path":` + encodeJSON(path) + `,"failures":[`
+		default:
+			entry, nextClosing = closing+`,"results":[{"file_path":`+encodeJSON(path)+`,"failures":[`, "]}]"
+		}
+		if room -= wireSize(entry + r.text); room < 0 && next > offset {
+			break
+		}
+		out.WriteString(entry + r.text)
+		heading, closing, hasResults = r.heading, nextClosing, hasResults || isFailure
+	}
+	out.WriteString(closing)
+	if !hasResults {
+		out.WriteString(`,"results":[]`)
+	}
+	return out.String(), next
+}
