@@ -1,0 +1,23 @@
+package rules
+
+import "github.com/solhint-mcp/solhint-mcp/internal/solidity/syntax"
+
+var avoidTxOrigin = &Rule{
+	ID:          "avoid-tx-origin",
+	Category:    security,
+	Recommended: true,
+	Summary:     "Do not rely on `tx.origin`: any contract that the user calls can act in their name.",
+	Bad: `function isOwner(address owner) view returns (bool) {
+    return tx.origin == owner;
+}`,
+	Good: `function isOwner(address owner) view returns (bool) {
+    return msg.sender == owner;
+}`,
+	Run: func(p *Pass) {
+		for _, member := range p.All(syntax.Member) {
+			if isGlobal(member, "tx", "origin") {
+				p.Report(member, "Use msg.sender instead of tx.origin")
+			}
+		}
+	},
+}

@@ -1,0 +1,95 @@
+package rules
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/solhint-mcp/solhint-mcp/internal/solidity/syntax"
+)
+
+const slotSize = 32
+
+var gasStructPacking = &Rule{
+	ID:          "gas-struct-packing",
+	Category:    gas,
+	Recommended: true,
+	Summary:     "Order a struct's fields so that they fill the fewest storage slots.",
+	Notes:       "A type that another file declares is taken to fill a slot. Do not reorder a struct that a deployed proxy already stores.",
+	Bad:         `struct Order { uint128 price; uint256 id; uint128 size; }`,
+	Good:        `struct Order { uint256 id; uint128 price; uint128 size; }`,
+	Run: func(p *Pass) {
+		for _, structure := range p.All(syntax.Struct) {
+			var sizes []int
+			for field := range structure.Children(syntax.Field) {
+				sizes = append(sizes, p.storageSize(field.Child(syntax.Type)))
+			}
+			if spare := slotsInOrder(sizes) - slotsRepacked(sizes); spare > 0 {
+				p.Report(structure, fmt.Sprintf("Reorder the fields of %s to save %d of its storage slots", structure.Name, spare))
+			}
+		}
+	},
+}
+
+// storageSize is slotSize for whatever starts and ends a slot of its own.
+func (p *Pass) storageSize(kind *syntax.Node) int {
+	switch decl := p.Target(kind); {
+	case decl.Is(syntax.Enum):
+		return 1
+	case decl.Is(syntax.Contract):
+		return 20
+	case decl.Is(syntax.ValueType):
+		kind = decl.Child(syntax.Type)
+	}
+	if kind.Kind != syntax.ElementaryType {
+		return slotSize
+	}
+	switch kind.Name {
+	case "bool", "byte":
+		return 1
+	case "address":
+		return 20
+	case "fixed", "ufixed":
+		return 16
+	}
+	digits, _, _ := strings.Cut(strings.TrimLeftFunc(kind.Name, unicode.IsLetter), "x")
+	switch size, err := strconv.Atoi(digits); {
+	case err != nil:
+		return slotSize
+	case strings.HasPrefix(kind.Name, "bytes"):
+		return size
+	default:
+		return size / 8
+	}
+}
+
+func slotsInOrder(sizes []int) int {
+	slots, room := 0, 0
+	for _, size := range sizes {
+		if size > room {
+			slots, room = slots+1, slotSize
+		}
+		room -= size
+	}
+	return slots
+}
+
+// slotsRepacked puts the largest fields first, each into the tightest slot that takes it.
+func slotsRepacked(sizes []int) int {
+	slots := 0
+	var slotsWithRoom [slotSize + 1]int
+	for _, size := range slices.Backward(slices.Sorted(slices.Values(sizes))) {
+		room := size
+		for room < slotSize && slotsWithRoom[room] == 0 {
+			room++
+		}
+		if room == slotSize {
+			slots++
+		}
+		slotsWithRoom[room]--
+		slotsWithRoom[room-size]++
+	}
+	return slots
+}

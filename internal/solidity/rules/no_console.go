@@ -1,0 +1,112 @@
+package rules
+
+import (
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/solhint-mcp/solhint-mcp/internal/lint"
+	"github.com/solhint-mcp/solhint-mcp/internal/solidity/syntax"
+)
+
+var noConsole = &Rule{
+	ID:          "no-console",
+	Category:    bestPractices,
+	Recommended: true,
+	IsError:     true,
+	Summary:     "Remove Hardhat's and Foundry's `console` logging before you deploy.",
+	Fix: "Removes each log, then the import once nothing uses it. Unsafe if an argument calls a function that may change state; " +
+		"not made if an argument assigns.",
+	Bad: `import "hardhat/console.sol";
+function deposit(uint256 amount) {
+    console.log(amount);
+}`,
+	Good: `function deposit(uint256 amount) {
+    emit Deposited(amount);
+}`,
+	Run: func(p *Pass) {
+		for _, method := range p.All(syntax.Member) {
+			if method.Role == syntax.Callee && method.Parent.Kind == syntax.Call && strings.HasPrefix(method.Name, "log") {
+				if object := method.Child(syntax.Operand); isConsole(object) {
+					p.ReportFix(method.Parent, "Remove this "+object.Name+"."+method.Name, p.removeLog(method.Parent))
+				}
+			}
+		}
+		isUsed := sync.OnceValue(func() bool { return slices.ContainsFunc(p.All(syntax.Ident), isConsole) })
+		for _, directive := range p.All(syntax.Import) {
+			switch directive.ImportPath() {
+			case "hardhat/console.sol", "forge-std/console.sol", "forge-std/console2.sol":
+				p.ReportFix(directive, "Remove the import of "+directive.ImportPath(), p.removeConsoleImport(directive, isUsed()))
+			}
+		}
+	},
+}
+
+func isConsole(n *syntax.Node) bool {
+	return (n.Named(syntax.Ident, "console") || n.Named(syntax.Ident, "console2")) && !n.Decl.Is(syntax.Variable)
+}
+
+func (p *Pass) removeLog(call *syntax.Node) *lint.Fix {
+	statement := call.Parent
+	if statement.Kind != syntax.Evaluation || statement.Role == syntax.Init || statement.Role == syntax.Post {
+		return lint.NoFix("the log is not a statement of its own")
+	}
+	if p.strandsDoc(statement) {
+		return lint.NoFix(strandedDoc)
+	}
+	fix := lint.SafeFix(p.remove(statement))
+	if statement.Role != syntax.Item {
+		// Otherwise the next statement would become the body.
+		fix = lint.SafeFix(replace(statement, "{}"))
+	}
+	for n := range call.Walk() {
+		if changedBy(n) != nil {
+			return lint.NoFix("an argument changes a variable")
+		}
+		if n != call && n.Kind == syntax.Call && !p.isReadOnly(n.Child(syntax.Callee)) {
+			fix.Withheld = "an argument calls a function that may change state"
+		}
+	}
+	return fix
+}
+
+// isReadOnly reports whether calling callee surely changes nothing.
+func (p *Pass) isReadOnly(callee *syntax.Node) bool {
+	if decl := p.Target(callee); decl != nil {
+		for overload := range decl.Overloads() {
+			isGetter := overload.Kind == syntax.Variable && !overload.Child(syntax.Type).Is(syntax.FunctionType)
+			isType := overload.Kind == syntax.Contract || overload.Kind == syntax.Struct || overload.Kind == syntax.Enum
+			if !isGetter && !isType && !overload.Has(syntax.View|syntax.Pure) {
+				return false
+			}
+		}
+		return true
+	}
+	switch callee.Kind {
+	case syntax.ElementaryType:
+		return true
+	case syntax.Member:
+		return isGlobal(callee, "abi", callee.Name) || callee.Child(syntax.Operand).Kind == syntax.ElementaryType
+	case syntax.Ident:
+		return slices.Contains([]string{
+			"addmod", "blobhash", "blockhash", "ecrecover", "gasleft", "keccak256", "mulmod", "payable", "ripemd160", "sha256", "type",
+		}, callee.Name)
+	}
+	return false
+}
+
+func (p *Pass) removeConsoleImport(directive *syntax.Node, consoleIsUsed bool) *lint.Fix {
+	names := []string{"console", "console2"}
+	for name := range directive.Children(syntax.Item) {
+		names, consoleIsUsed = append(names, name.Name), consoleIsUsed || name.Has(syntax.Used)
+	}
+	switch {
+	case consoleIsUsed:
+		return lint.NoFix("the file still uses the console")
+	case p.strandsDoc(directive):
+		return lint.NoFix(strandedDoc)
+	case slices.ContainsFunc(names, p.Project.PassesOn):
+		return lint.UnsafeFix("another file gets the console through this import", p.remove(directive))
+	}
+	return lint.SafeFix(p.remove(directive))
+}

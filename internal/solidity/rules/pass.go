@@ -1,0 +1,117 @@
+package rules
+
+import (
+	"errors"
+	"slices"
+
+	"github.com/solhint-mcp/solhint-mcp/internal/lint"
+	"github.com/solhint-mcp/solhint-mcp/internal/solidity/syntax"
+	"github.com/solhint-mcp/solhint-mcp/internal/solidity/version"
+)
+
+// Project answers what a rule cannot learn from its own file.
+type Project interface {
+	// Finds reports whether an import leads to a file. It also looks under folders.
+	Finds(importPath string, folders []string) bool
+	// PassesOn reports whether another file gets name by importing this one.
+	PassesOn(name string) bool
+	// Imports says whether this file's global imports bring in name.
+	Imports(name string) (yes, known bool)
+	// Inherits says whether bases, which other files declare, hand down a member called name.
+	Inherits(bases []string, name string) (yes, known bool)
+	// HeirDeclares reports whether a contract in another file derives from contract and declares name.
+	HeirDeclares(contract, name string) bool
+}
+
+// Pass is one rule's view of one file.
+type Pass struct {
+	*syntax.File
+	// Path is relative to the project root, with forward slashes.
+	Path    string
+	Project Project
+
+	Setting
+
+	lines      *lint.Lines
+	directives directives
+	reports    []report
+	// What several rules need is worked out once, on first use.
+	versions *version.Range
+	renamer  *renamer
+}
+
+type report struct {
+	offset int
+	lint.Finding
+}
+
+// Check parses source and runs the rules on it. A syntax error is the only finding of its file.
+func Check(path, source string, settings []Setting, project Project) []lint.Finding {
+	lines := lint.NewLines(source)
+	file, err := syntax.Parse(source)
+	if failure, ok := errors.AsType[*syntax.ParseError](err); ok {
+		line, column := lines.Position(failure.Offset)
+		return []lint.Finding{{Severity: lint.Error, Line: line, Column: column, Message: "Parse error: " + failure.Message}}
+	}
+	defer file.Release()
+	p := &Pass{File: file, Path: path, Project: project, lines: lines, directives: readDirectives(file.Comments, lines)}
+	for _, p.Setting = range settings {
+		p.Rule.Run(p)
+	}
+	return p.findings()
+}
+
+// findings works out positions in ascending order, which is what keeps it linear on long lines.
+func (p *Pass) findings() []lint.Finding {
+	sorted := make([]*report, len(p.reports))
+	for i := range p.reports {
+		sorted[i] = &p.reports[i]
+	}
+	slices.SortStableFunc(sorted, func(a, b *report) int { return a.offset - b.offset })
+	findings := make([]lint.Finding, len(sorted))
+	for i, r := range sorted {
+		if r.Line == 0 {
+			r.Line, r.Column = p.lines.Position(r.offset)
+		}
+		findings[i] = r.Finding
+	}
+	return findings
+}
+
+// Report records a finding at the start of n.
+func (p *Pass) Report(n *syntax.Node, message string) { p.ReportFix(n, message, nil) }
+
+// ReportFix is Report with a fix.
+func (p *Pass) ReportFix(n *syntax.Node, message string, fix *lint.Fix) {
+	if !p.Muted(n) {
+		p.record(n.Start(), lint.Finding{Message: message, Fix: fix})
+	}
+}
+
+func (p *Pass) record(offset int, finding lint.Finding) {
+	finding.Rule, finding.Severity = p.Rule.ID, p.Severity
+	p.reports = append(p.reports, report{offset, finding})
+}
+
+// Muted reports whether a comment turns the rule off where n starts.
+func (p *Pass) Muted(n *syntax.Node) bool {
+	return p.directives.any() && p.directives.mutes(p.Rule.ID, p.lines.Line(n.Start()))
+}
+
+// Versions are the compilers that all of the file's pragmas allow. It is empty if the file does not say.
+func (p *Pass) Versions() version.Range {
+	if p.versions == nil {
+		for _, pragma := range p.All(syntax.Pragma) {
+			if allowed, err := version.Parse(pragma.Child(syntax.Value).Name); pragma.Name == "solidity" && err == nil {
+				if p.versions != nil {
+					allowed = allowed.Intersect(*p.versions)
+				}
+				p.versions = &allowed
+			}
+		}
+	}
+	if p.versions == nil {
+		p.versions = new(version.Range)
+	}
+	return *p.versions
+}

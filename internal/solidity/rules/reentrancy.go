@@ -1,0 +1,98 @@
+package rules
+
+import (
+	"slices"
+
+	"github.com/solhint-mcp/solhint-mcp/internal/solidity/syntax"
+)
+
+var reentrancy = &Rule{
+	ID:          "reentrancy",
+	Category:    security,
+	Recommended: true,
+	Summary:     "Change state before a `transfer` or `send`, not after: the receiver may call back in between.",
+	Notes:       "It follows the branches of one function. It does not look into called functions or at `call`, so it is no substitute for an audit.",
+	Bad: `contract Vault {
+    mapping(address => uint256) owed;
+    function withdraw() external {
+        payable(msg.sender).transfer(owed[msg.sender]);
+        owed[msg.sender] = 0;
+    }
+}`,
+	Good: `contract Vault {
+    mapping(address => uint256) owed;
+    function withdraw() external {
+        uint256 amount = owed[msg.sender];
+        owed[msg.sender] = 0;
+        payable(msg.sender).transfer(amount);
+    }
+}`,
+	Run: func(p *Pass) {
+		for _, routine := range p.routines() {
+			if slices.ContainsFunc(p.Within(routine, syntax.Member), isTransfer) {
+				followTransfers(p, routine.Child(syntax.Body), false)
+			}
+		}
+	},
+}
+
+func isTransfer(n *syntax.Node) bool {
+	return (n.Named(syntax.Member, "transfer") || n.Named(syntax.Member, "send")) && callOf(n) != nil
+}
+
+// followTransfers reports the changes of state in n that may follow a transfer.
+// It returns whether one may have happened on some path that runs on past n.
+func followTransfers(p *Pass, n *syntax.Node, transferred bool) bool {
+	if n == nil {
+		return transferred
+	}
+	switch n.Kind {
+	case syntax.Block:
+		for statement := range n.Children(syntax.Item) {
+			transferred = followTransfers(p, statement, transferred)
+		}
+		return transferred
+	case syntax.If:
+		transferred = followTransfers(p, n.Child(syntax.Condition), transferred)
+		afterBody := followTransfers(p, n.Child(syntax.Body), transferred)
+		return followTransfers(p, n.Child(syntax.Else), transferred) || afterBody
+	case syntax.Try:
+		transferred = followTransfers(p, n.Child(syntax.Value), transferred)
+		afterAny := false
+		for clause := range n.Children(syntax.Item) {
+			afterAny = followTransfers(p, clause.Child(syntax.Body), transferred) || afterAny
+		}
+		return afterAny
+	case syntax.For, syntax.While, syntax.DoWhile, syntax.Unchecked:
+		steps := []syntax.Role{syntax.Init, syntax.Condition, syntax.Body, syntax.Post}
+		if n.Kind == syntax.DoWhile {
+			steps = []syntax.Role{syntax.Body, syntax.Condition}
+		}
+		for _, step := range steps {
+			transferred = followTransfers(p, n.Child(step), transferred) || transferred
+		}
+		return transferred
+	}
+	changes, transfers := false, false
+	for part := range n.Walk() {
+		changes = changes || transferred && changesState(part)
+		transfers = transfers || isTransfer(part)
+	}
+	if changes {
+		p.Report(n, "Move this change of state above the transfer")
+	}
+	return (transferred || transfers) && !endsFunction(n)
+}
+
+func changesState(n *syntax.Node) bool {
+	return slices.ContainsFunc(roots(changedBy(n)), func(root *syntax.Node) bool {
+		// What the file does not declare can only be inherited state. Assigning to a storage pointer merely repoints it.
+		throughPointer := root.Decl.Has(syntax.Storage) && (root.Parent.Kind == syntax.Member || root.Parent.Kind == syntax.Index)
+		return root.Decl == nil || root.Decl.IsStateVariable() || throughPointer
+	})
+}
+
+func endsFunction(statement *syntax.Node) bool {
+	return statement.Kind == syntax.Return || statement.Kind == syntax.Revert || statement.Kind == syntax.Throw ||
+		statement.Kind == syntax.Evaluation && statement.Child(syntax.Value).Child(syntax.Callee).IsBuiltin("revert")
+}
