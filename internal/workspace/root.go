@@ -58,6 +58,12 @@ func OpenTrusted(dir string) (*Root, error) {
 	return root, err
 }
 
+// Trusted is a view of the same folder for paths that the project itself chose,
+// as in a config or an import. They may lead outside it. Do not close the view.
+func (r *Root) Trusted() *Root {
+	return &Root{dir: r.dir, givenDir: r.givenDir, confined: r.confined, followLinks: true}
+}
+
 // Close releases the folder.
 func (r *Root) Close() { _ = r.confined.Close() }
 
@@ -65,7 +71,12 @@ func (r *Root) Close() { _ = r.confined.Close() }
 func (r *Root) Dir() string { return r.dir }
 
 // Abs is the absolute form of path.
-func (r *Root) Abs(path string) string { return filepath.Join(r.dir, filepath.FromSlash(path)) }
+func (r *Root) Abs(path string) string {
+	if filepath.IsAbs(path) {
+		return filepath.Clean(path)
+	}
+	return filepath.Join(r.dir, filepath.FromSlash(path))
+}
 
 // Rel turns a path from a user, absolute or relative to the root, into a clean
 // relative path with forward slashes.

@@ -110,3 +110,14 @@ func (r *Root) Find(ctx context.Context, target, extension string) ([]string, er
 		},
 		func(name string) bool { return wanted(name) && doublestar.MatchUnvalidated(pattern, name) })
 }
+
+// Names lists what is in a folder, sorted. It is empty if the folder cannot be read.
+func (r *Root) Names(dir string) []string {
+	entries, _ := r.readDir(dir)
+	names := make([]string, len(entries))
+	for i, entry := range entries {
+		names[i] = entry.Name()
+	}
+	slices.Sort(names)
+	return names
+}

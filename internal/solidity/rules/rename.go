@@ -75,7 +75,7 @@ func (p *Pass) renameEdits(decl *syntax.Node, name string) []lint.Edit {
 	switch {
 	case decl.Kind == syntax.Contract:
 		for _, tag := range p.renamer.inheritdocs[decl.Name] {
-			edits = append(edits, tag.rename(name))
+			edits = append(edits, replaceSubject(tag, name))
 		}
 		for member := range decl.Children(syntax.Item) {
 			if member.Has(syntax.Constructor) && member.Name != "" {
@@ -84,9 +84,9 @@ func (p *Pass) renameEdits(decl *syntax.Node, name string) []lint.Edit {
 		}
 	case decl.Role == syntax.Parameter || decl.Role == syntax.Result || decl.Role == syntax.Field:
 		// The compiler rejects NatSpec that names a parameter that is not there.
-		for tag := range docTags(p.Doc(decl.Parent)) {
-			if (tag.name == "param" || tag.name == "return") && tag.subject == decl.Name {
-				edits = append(edits, tag.rename(name))
+		for tag := range syntax.Tags(p.Doc(decl.Parent)) {
+			if (tag.Name == "param" || tag.Name == "return") && tag.Subject == decl.Name {
+				edits = append(edits, replaceSubject(tag, name))
 			}
 		}
 	}

@@ -19,7 +19,7 @@ type renamer struct {
 	family map[*syntax.Node]*syntax.Node
 	// members lists the members of each family, or of the file, by name.
 	members     map[familyName][]*syntax.Node
-	inheritdocs map[string][]docTag
+	inheritdocs map[string][]syntax.Tag
 
 	// planned keeps two different names from being renamed to the same one in one round.
 	planned map[string]string

@@ -96,14 +96,14 @@ type natspecCheck struct {
 
 	decl *syntax.Node
 	sort string
-	tags []docTag
+	tags []syntax.Tag
 }
 
 // load reads the tags of decl. For a function or variable, it reports whether they have to be complete.
 func (c *natspecCheck) load(decl *syntax.Node, sort string) bool {
 	c.decl, c.sort, c.tags = decl, sort, c.tags[:0]
-	for tag := range docTags(c.p.Doc(decl)) {
-		if tag.name == "inheritdoc" || slices.Contains(natspecTags, tag.name) {
+	for tag := range syntax.Tags(c.p.Doc(decl)) {
+		if tag.Name == "inheritdoc" || slices.Contains(natspecTags, tag.Name) {
 			c.tags = append(c.tags, tag)
 		}
 	}
@@ -114,7 +114,7 @@ func (c *natspecCheck) load(decl *syntax.Node, sort string) bool {
 }
 
 func (c *natspecCheck) has(name string) bool {
-	return slices.ContainsFunc(c.tags, func(tag docTag) bool { return tag.name == name })
+	return slices.ContainsFunc(c.tags, func(tag syntax.Tag) bool { return tag.Name == name })
 }
 
 func (c *natspecCheck) wants(tag string) bool {
@@ -141,8 +141,8 @@ func (c *natspecCheck) requireEach(tag string, role syntax.Role) {
 		return
 	}
 	for _, t := range c.tags {
-		if t.name == tag && t.subject != "" {
-			documented = append(documented, t.subject)
+		if t.Name == tag && t.Subject != "" {
+			documented = append(documented, t.Subject)
 		}
 	}
 	c.require(tag)

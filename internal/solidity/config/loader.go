@@ -1,0 +1,162 @@
+package config
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/solhint-mcp/solhint-mcp/internal/workspace"
+)
+
+// Options say where a project's config comes from.
+type Options struct {
+	// File replaces the search for a config, and the configs of folders.
+	File string
+	// IgnoreFile replaces .solhintignore.
+	IgnoreFile string
+	Evaluate   Evaluator
+}
+
+// Loader resolves the config of each file of one run. It reads each config
+// once, so a new run needs a new Loader. It is not safe for concurrent use.
+type Loader struct {
+	root    *workspace.Root
+	options Options
+
+	base     *document
+	excluded workspace.Ignore
+	// Exclusions lists the patterns of excludedFiles and the ignore file.
+	Exclusions []string
+
+	folders  map[string]*folder
+	extended map[reference]*document
+	skipped  []string
+}
+
+// folder is the configs that apply in one folder.
+type folder struct {
+	documents []*document
+	err       error
+	plan      *plan
+}
+
+// Load reads the project's main config and its ignore file.
+func Load(root *workspace.Root, options Options) (*Loader, error) {
+	l := &Loader{root: root.Trusted(), options: options, folders: map[string]*folder{}, extended: map[reference]*document{}}
+	var err error
+	if options.File == "" {
+		l.base, err = l.findBase()
+	} else if l.base, err = l.read(root.Locate(".", options.File)); err == nil && l.base == nil && len(l.skipped) == 0 {
+		err = fmt.Errorf(`%s has no "solhint" key; add one, or name another config`, options.File)
+	}
+	if err != nil {
+		return nil, err
+	}
+	ignored, err := l.root.ReadText(root.Locate(".", cmp.Or(options.IgnoreFile, ".solhintignore")))
+	if err != nil && (options.IgnoreFile != "" || !errors.Is(err, fs.ErrNotExist)) {
+		return nil, fmt.Errorf("cannot read the ignore file %w", err)
+	}
+	if l.base != nil {
+		l.Exclusions = slices.Clone(l.base.excludedFiles)
+	}
+	for line := range strings.Lines(ignored) {
+		if line = strings.TrimSpace(line); line != "" && line[0] != '#' {
+			l.Exclusions = append(l.Exclusions, line)
+		}
+	}
+	l.excluded = workspace.ParseIgnore(strings.Join(l.Exclusions, "\n"))
+	return l, nil
+}
+
+// Excludes reports whether the project keeps the file from being linted.
+func (l *Loader) Excludes(file string) bool { return l.excluded.Matches(file) }
+
+// Skipped says which configs did not run.
+func (l *Loader) Skipped() []string { return l.skipped }
+
+// Shadowed lists the config files beside the main one that have no effect.
+func (l *Loader) Shadowed() []string {
+	if l.base == nil || l.options.File != "" {
+		return nil
+	}
+	var files []string
+	for _, name := range searchNames[slices.Index(searchNames, folderConfig)+1:] {
+		file := path.Join(path.Dir(l.base.name), name)
+		if _, err := l.root.Stat(file); err == nil && file != l.base.name {
+			files = append(files, file)
+		}
+	}
+	return files
+}
+
+// For resolves the config of a file. For "" it gives the root's, without overrides.
+func (l *Loader) For(file string) (*Config, error) {
+	f := l.folder(path.Dir(file))
+	if f.err != nil {
+		return nil, f.err
+	}
+	return f.plan.config(func(o override, dir string) bool {
+		if dir == "." || file == "" {
+			return file != "" && o.matches(file)
+		}
+		rel, _ := filepath.Rel(l.root.Abs(dir), l.root.Abs(file))
+		return o.matches(filepath.ToSlash(rel))
+	}), nil
+}
+
+// folder shares its result with the folder above, unless it has a config of its own.
+func (l *Loader) folder(dir string) *folder {
+	if f := l.folders[dir]; f != nil {
+		return f
+	}
+	f := &folder{}
+	if dir != "." {
+		f = l.folder(path.Dir(dir))
+	} else if l.base != nil {
+		f.documents = []*document{l.base}
+	}
+	if file := path.Join(dir, folderConfig); f.err == nil && l.options.File == "" && (l.base == nil || file != l.base.name) {
+		if own, err := l.readIfPresent(file); own != nil || err != nil {
+			f = &folder{documents: append(slices.Clone(f.documents), own), err: err}
+		}
+	}
+	if f.plan == nil && f.err == nil {
+		f.plan, f.err = newPlan(f.documents, l.readExtended)
+	}
+	l.folders[dir] = f
+	return f
+}
+
+// Inline resolves a config that came as a tool's argument, which may not choose code to run or files to read.
+func Inline(value any) (*Config, error) {
+	doc, err := newDocument("the config argument", ".", value)
+	if err != nil {
+		return nil, err
+	}
+	const cure = "; put that in the project's .solhint.json, and leave out the argument"
+	if len(doc.plugins) > 0 || len(doc.pluginPaths) > 0 {
+		return nil, errors.New("the config argument may not name plugins or pluginPaths" + cure)
+	}
+	plan, err := newPlan([]*document{doc}, func(reference) (*document, error) {
+		return nil, errors.New("the config argument may extend only " + Recommended + " and " + All + cure)
+	})
+	if err != nil {
+		return nil, err
+	}
+	config := plan.config(func(override, string) bool { return false })
+	if len(doc.overrides) > 0 {
+		config.Problems = append(config.Problems, `"overrides" did not apply, since inline code has no path; set those rules under "rules"`)
+	}
+	return config, nil
+}
+
+// Default is the config of a project that has none.
+func Default() *Config {
+	plan, _ := newPlan(nil, nil) // A preset reads nothing, so it cannot fail.
+	return plan.config(nil)
+}
