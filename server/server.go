@@ -9,12 +9,14 @@ import (
 	"io"
 	"slices"
 	"strings"
+	"sync/atomic"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/solhint-mcp/solhint-mcp/internal/agentconfig"
 	"github.com/solhint-mcp/solhint-mcp/internal/buildinfo"
 	"github.com/solhint-mcp/solhint-mcp/internal/check"
+	"github.com/solhint-mcp/solhint-mcp/internal/solidity"
 	"github.com/solhint-mcp/solhint-mcp/internal/workspace"
 )
 
@@ -27,6 +29,8 @@ type Options struct {
 	RootErr error
 	// Groups limits the tools to these groups. Empty means all.
 	Groups []string
+	// Solidity serves the solidity group, with or without a root.
+	Solidity *solidity.Engine
 	// AgentConfig serves the config group.
 	AgentConfig *agentconfig.Engine
 	// Checker is set if Root is.
@@ -41,7 +45,7 @@ type group struct {
 	tools  func(*server) []tool
 }
 
-var groups = []group{protoGroup, checkGroup, configGroup}
+var groups = []group{solidityGroup, protoGroup, checkGroup, configGroup}
 
 // Groups names the groups of tools.
 func Groups() []string {
@@ -55,6 +59,8 @@ func Groups() []string {
 type server struct {
 	Options
 	pages pager
+	// advisedBundled is set once a reply has mentioned --bundled-solhint.
+	advisedBundled atomic.Bool
 }
 
 // Serve answers MCP requests from in on out, until in ends or ctx is done.

@@ -41,6 +41,7 @@ func Main(ctx context.Context, args []string, streams Streams) int {
 	root.AddCommand(
 		newCheckCommand(),
 		newInitCommand(),
+		newLintCommand(),
 		newLintConfigCommand(),
 		newLintProtoCommand(),
 		newStatsCommand(),

@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/solhint-mcp/solhint-mcp/internal/buildinfo"
+	"github.com/solhint-mcp/solhint-mcp/internal/solidity"
 	"github.com/solhint-mcp/solhint-mcp/internal/workspace"
 	"github.com/solhint-mcp/solhint-mcp/server"
 )
@@ -35,8 +36,10 @@ With no command, it serves MCP on standard input and output.`,
 			if options.Root != nil {
 				defer options.Root.Close()
 				var release func()
-				options.Checker, release = engines.newChecker(options.Root, cmd.ErrOrStderr())
+				options.Checker, options.Solidity, release = engines.newEngines(options.Root, cmd.ErrOrStderr())
 				defer release()
+			} else {
+				options.Solidity = solidity.New(engines.solidityOptions(nil))
 			}
 			options.AgentConfig = newAgentConfigEngine(options.Root)
 			if isTerminal(cmd.InOrStdin()) {

@@ -8,6 +8,7 @@ import (
 	"io"
 	"os"
 	"os/exec"
+	"runtime"
 	"sync"
 	"time"
 )
@@ -23,6 +24,17 @@ type Command struct {
 	Env []string
 	// Stderr, if set, receives standard error as it is written.
 	Stderr io.Writer
+	// PrivateOutput makes Child.Stdout read the program's descriptor PrivateDescriptor,
+	// and sends its standard output to Stderr.
+	PrivateOutput bool
+}
+
+// PrivateDescriptor is 3, or standard output on Windows, where a child inherits no others.
+func PrivateDescriptor() int {
+	if runtime.GOOS == "windows" {
+		return 1
+	}
+	return 3
 }
 
 func (c Command) build() *exec.Cmd {
@@ -59,6 +71,9 @@ func Start(command Command) (*Child, error) {
 
 	cmd := command.build()
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = stdin.read, stdout.write, stderr.write
+	if command.PrivateOutput && PrivateDescriptor() != 1 {
+		cmd.Stdout, cmd.ExtraFiles = stderr.write, []*os.File{stdout.write}
+	}
 	var killTree func()
 	err := errors.Join(errIn, errOut, errErr)
 	if err == nil {

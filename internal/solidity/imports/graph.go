@@ -1,6 +1,7 @@
 package imports
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"slices"
@@ -41,19 +42,33 @@ func NewGraph(ctx context.Context, resolver *Resolver, edited lint.Sources) *Gra
 	return g
 }
 
+// nowhere is the file of an import that cannot be found.
+const nowhere = "\x00"
+
 // outline is nil for a file that cannot be read or parsed.
 func (g *Graph) outline(file string) *outline {
+	if file == nowhere {
+		return nil
+	}
 	load, known := g.outlines.Load(file)
 	if !known {
 		load, _ = g.outlines.LoadOrStore(file, sync.OnceValue(func() *outline {
 			source, isEdited := g.edited[file]
 			if !isEdited {
+				if g.resolver == nil {
+					return nil
+				}
 				var err error
 				if source, err = g.resolver.root.ReadFile(file); err != nil {
 					return nil
 				}
 			}
-			return newOutline(source, func(target string) string { return g.resolver.Resolve(file, target, nil) })
+			return newOutline(source, func(target string) string {
+				if file == "" && IsRelative(target) { // Inline code has no folder.
+					return nowhere
+				}
+				return cmp.Or(g.resolver.Resolve(file, target, nil), nowhere)
+			})
 		}))
 	}
 	return load.(func() *outline)()

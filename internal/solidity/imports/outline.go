@@ -18,7 +18,6 @@ type outline struct {
 
 // edge is one import.
 type edge struct {
-	// file is "" if the import leads nowhere.
 	file string
 	// names maps each bound name to its original. It is nil unless the import lists names.
 	names    map[string]string

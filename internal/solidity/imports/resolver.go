@@ -34,7 +34,11 @@ func IsRelative(target string) bool {
 }
 
 // Resolve returns the path of the file that from means by target, or "".
+// A nil Resolver, which stands for no project, finds nothing.
 func (r *Resolver) Resolve(from, target string, folders []string) string {
+	if r == nil {
+		return ""
+	}
 	for candidate := range r.candidates(from, target, folders) {
 		isFile, known := r.files.Load(candidate)
 		if !known {

@@ -1,0 +1,196 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/solhint-mcp/solhint-mcp/internal/buildinfo"
+	"github.com/solhint-mcp/solhint-mcp/internal/lint"
+	"github.com/solhint-mcp/solhint-mcp/internal/report"
+	"github.com/solhint-mcp/solhint-mcp/internal/solidity"
+	"github.com/solhint-mcp/solhint-mcp/internal/workspace"
+)
+
+// exitBadOptions is Solhint's code for a run that could not be made.
+const exitBadOptions = 255
+
+// lintFlags are Solhint's, and apply to the subcommands too.
+type lintFlags struct {
+	engineFlags
+	format, configFile, ignoreFile string
+	maxWarnings                    int
+	quiet, save                    bool
+}
+
+func newLintCommand() *cobra.Command {
+	var (
+		flags                 lintFlags
+		fix, unsafe, initFile bool
+	)
+	cmd := &cobra.Command{
+		Use:   "lint [PATH or GLOB...]",
+		Short: "Lint Solidity, in place of solhint",
+		Long: `Lint Solidity, with Solhint's flags, formats and exit codes.
+
+With no argument it lints contracts/**/*.sol, else src/**/*.sol, else **/*.sol.
+Exit 0: no errors. 1: errors, or too many warnings. 255: it could not run.`,
+		Example: `  solhint-mcp lint
+  solhint-mcp lint --max-warnings 0 'src/**/*.sol'
+  solhint-mcp lint --fix contracts/Vault.sol`,
+		Args: cobra.ArbitraryArgs,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if initFile {
+				return asSolhint(writeSampleConfig(cmd))
+			}
+			return flags.withEngine(cmd, func(engine *solidity.Engine, root *workspace.Root) error {
+				result, err := lintFiles(cmd, engine, root, args, fix || unsafe, unsafe)
+				if err != nil {
+					return err
+				}
+				return flags.print(cmd, root, result)
+			})
+		},
+	}
+	flags.register(cmd.PersistentFlags())
+	cmd.Flags().BoolVar(&fix, "fix", false, "apply the safe fixes, and report what remains")
+	cmd.Flags().BoolVar(&unsafe, "unsafe-fixes", false, "fix, even where that may change the ABI or behaviour, or break other files")
+	cmd.Flags().BoolVar(&initFile, "init", false, "write a .solhint.json with the recommended rules")
+	cmd.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error { return &exitError{exitFindings, usageError(cmd, err)} })
+	cmd.AddCommand(newLintStdinCommand(&flags), newListRulesCommand(&flags), &cobra.Command{
+		Use: "init-config", Hidden: true, Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error { return asSolhint(writeSampleConfig(cmd)) },
+	})
+	cmd.Version = buildinfo.Version
+	cmd.Flags().BoolP("version", "V", false, "print the version")
+	return cmd
+}
+
+func (f *lintFlags) register(flags *pflag.FlagSet) {
+	f.engineFlags.register(flags)
+	flags.StringVarP(&f.format, "formatter", "f", "stylish", "the report's `FORMAT`: "+report.Names())
+	flags.StringVarP(&f.configFile, "config", "c", "", "use this config `FILE` alone")
+	flags.StringVar(&f.ignoreFile, "ignore-path", "", "use this `FILE` in place of .solhintignore")
+	flags.IntVarP(&f.maxWarnings, "max-warnings", "w", -1, "fail if there are more than `N` warnings")
+	flags.BoolVarP(&f.quiet, "quiet", "q", false, "report errors only")
+	flags.BoolVar(&f.save, "save", false, "also save the report in a dated file")
+	// Scripts written for Solhint pass these, and they mean nothing here.
+	flags.String("cache-location", "", "")
+	for _, name := range []string{"disc", "noPoster", "noPrompt", "cache"} {
+		flags.Bool(name, false, "")
+	}
+	for _, name := range []string{"disc", "noPoster", "noPrompt", "cache", "cache-location"} {
+		flags.Lookup(name).Hidden = true
+	}
+}
+
+// asSolhint gives an error that has no exit code of its own Solhint's.
+func asSolhint(err error) error {
+	if _, hasCode := errors.AsType[*exitError](err); err == nil || hasCode {
+		return err
+	}
+	return &exitError{exitBadOptions, err}
+}
+
+func (f *lintFlags) withEngine(cmd *cobra.Command, use func(*solidity.Engine, *workspace.Root) error) error {
+	if _, err := report.Lookup(f.format); err != nil {
+		return asSolhint(err)
+	}
+	root, err := workspace.OpenTrusted(".")
+	if err != nil {
+		return asSolhint(err)
+	}
+	defer root.Close()
+	options := f.solidityOptions(root)
+	options.ConfigFile, options.IgnoreFile = f.configFile, f.ignoreFile
+	engine := solidity.New(options)
+	defer engine.Close()
+	return asSolhint(use(engine, root))
+}
+
+func lintFiles(cmd *cobra.Command, engine *solidity.Engine, root *workspace.Root, patterns []string, fix, unsafe bool) (lint.Result, error) {
+	if len(patterns) == 0 {
+		patterns = []string{""}
+	}
+	var job solidity.Job
+	var missed []string
+	seen := map[string]bool{}
+	for _, pattern := range patterns {
+		files, used, err := engine.Targets(cmd.Context(), pattern)
+		switch {
+		case errors.Is(err, workspace.ErrOutside):
+			return lint.Result{}, err
+		case err != nil:
+			missed = append(missed, err.Error())
+		case len(files) == 0:
+			missed = append(missed, "no .sol file matches "+used)
+		}
+		for _, file := range files {
+			if !seen[file] {
+				seen[file], job.Paths = true, append(job.Paths, file)
+			}
+		}
+	}
+	var result solidity.Result
+	var err error
+	if fix {
+		result, err = fixFiles(cmd, engine, root, job, unsafe)
+	} else {
+		result, err = engine.Check(cmd.Context(), job)
+	}
+	if err == nil && len(result.Files) == 0 {
+		if len(job.Paths) > 0 {
+			missed = append(missed, "excludedFiles or the ignore file excludes every match")
+		}
+		err = errors.New("no files to lint: " + strings.Join(missed, "; "))
+	}
+	result.Degraded = append(result.Degraded, missed...)
+	return result.Result, err
+}
+
+func fixFiles(cmd *cobra.Command, engine *solidity.Engine, root *workspace.Root, job solidity.Job, unsafe bool) (solidity.Result, error) {
+	fixed, err := engine.Fix(cmd.Context(), job, unsafe)
+	if err != nil {
+		return solidity.Result{}, err
+	}
+	if err := root.Write(fixed.Changes...); err != nil {
+		return solidity.Result{}, err
+	}
+	if len(fixed.Changes) > 0 {
+		fmt.Fprintf(cmd.ErrOrStderr(), "Fixed in %s: %s\n", report.Count(len(fixed.Changes), "file"), report.Tally(fixed.Counts))
+	}
+	withheld := map[string]int{}
+	for _, file := range fixed.Files {
+		for i, finding := range file.Findings {
+			if finding.Fix == nil {
+				continue
+			}
+			withheld[finding.Rule]++
+			note := "fix withheld"
+			if finding.Fix.IsUnsafe() {
+				note += " without --unsafe-fixes"
+			}
+			file.Findings[i].Message += " (" + note + ": " + finding.Fix.Withheld + ")"
+		}
+	}
+	if len(withheld) > 0 {
+		fmt.Fprintf(cmd.ErrOrStderr(), "Withheld: %s\n", report.Tally(withheld))
+	}
+	return fixed.Result, nil
+}
+
+func writeSampleConfig(cmd *cobra.Command) error {
+	const name = ".solhint.json"
+	if _, err := os.Lstat(name); err == nil {
+		return errors.New(name + " exists already; edit it, or delete it first")
+	}
+	if err := createFile(name, []byte("{\n  \"extends\": \"solhint:recommended\"\n}\n")); err != nil {
+		return err
+	}
+	fmt.Fprintln(cmd.OutOrStdout(), "Wrote", name)
+	return nil
+}

@@ -1,0 +1,125 @@
+// Package solidity lints and fixes Solidity, with the native rules or with the
+// Solhint that a project has installed.
+package solidity
+
+import (
+	"cmp"
+	"context"
+	"path"
+	"strings"
+	"time"
+
+	"github.com/solhint-mcp/solhint-mcp/internal/lint"
+	"github.com/solhint-mcp/solhint-mcp/internal/solidity/worker"
+	"github.com/solhint-mcp/solhint-mcp/internal/workspace"
+)
+
+// MaxCodeSize is the size of the largest inline source.
+const MaxCodeSize = 2 << 20
+
+// Options configure an engine.
+type Options struct {
+	// Root is the project. Without one, only inline code can be linted.
+	Root *workspace.Root
+	// ConfigFile and IgnoreFile replace the files that the engine would look for.
+	ConfigFile, IgnoreFile string
+	// Bundled selects the native rules even if the project has its own Solhint.
+	Bundled bool
+	// NoProjectCode runs no Solhint, plugin or config script of the project's.
+	NoProjectCode bool
+	// Timeout is the time that the project's code gets for one file.
+	Timeout time.Duration
+	// Cache, if set, keeps the results of the project's Solhint.
+	Cache lint.Cache
+}
+
+// Engine is safe for concurrent use. It reads the project afresh for every call.
+type Engine struct {
+	options Options
+	workers *worker.Pool
+}
+
+// New makes an engine. It starts nothing until it is needed; Close stops what it has started.
+func New(options Options) *Engine {
+	e := &Engine{options: options}
+	if options.Root != nil {
+		e.workers = worker.NewPool(options.Root.Dir(), cmp.Or(options.Timeout, 30*time.Second))
+	}
+	return e
+}
+
+// Close stops the engine's workers.
+func (e *Engine) Close() {
+	if e.workers != nil {
+		e.workers.Close()
+	}
+}
+
+// Name implements lint.Engine.
+func (*Engine) Name() string { return "solhint" }
+
+// Handles implements lint.Engine.
+func (*Engine) Handles(file string) bool { return strings.EqualFold(path.Ext(file), ".sol") }
+
+// Lint implements lint.Engine.
+func (e *Engine) Lint(ctx context.Context, request lint.Request) (lint.Result, error) {
+	result, err := e.Check(ctx, Job{Paths: request.Paths, Progress: request.Progress})
+	return result.Result, err
+}
+
+// Job says what to lint: files, or else Code.
+type Job struct {
+	// Paths are relative to the root. Those that the project excludes are left out.
+	Paths []string
+	Code  *Code
+	// Rule, if set, limits the findings to one rule's. Syntax errors always count.
+	Rule     string
+	Progress func(done, total int)
+}
+
+// Code is a source that is not read from the project.
+type Code struct {
+	Text string
+	// Path is the file that the text stands for, if any. It decides the config and where imports start.
+	Path string
+	// Config, a decoded JSON value, replaces the project's config if it is set.
+	Config any
+}
+
+// Result is the outcome of a job.
+type Result struct {
+	lint.Result
+	// Slow is true if the project's Solhint took seconds over what the native rules could have done.
+	Slow bool
+}
+
+// Check lints what job names.
+func (e *Engine) Check(ctx context.Context, job Job) (Result, error) {
+	r, err := e.start(ctx, job)
+	if err != nil {
+		return Result{}, err
+	}
+	files, err := r.each(job.Progress, func(t *target) lint.File {
+		source, err := r.read(t)
+		if err != nil {
+			return lint.File{Err: err}
+		}
+		return r.lint(t, source, nil)
+	})
+	return r.result(files), err
+}
+
+// Targets lists the Solidity files that a file, folder or glob names. For "" they are those
+// under contracts, else under src, else all. It also returns the pattern that it used.
+func (e *Engine) Targets(ctx context.Context, pattern string) (files []string, used string, err error) {
+	patterns := []string{pattern}
+	if pattern == "" {
+		patterns = []string{"contracts/**/*.sol", "src/**/*.sol", "**/*.sol"}
+	}
+	for _, used = range patterns {
+		if files, err = e.options.Root.Find(ctx, used, ".sol"); len(files) > 0 || err != nil {
+			break
+		}
+	}
+	return files, used, err
+}

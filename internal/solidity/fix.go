@@ -1,0 +1,84 @@
+package solidity
+
+import (
+	"context"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/solhint-mcp/solhint-mcp/internal/lint"
+	"github.com/solhint-mcp/solhint-mcp/internal/solidity/imports"
+	"github.com/solhint-mcp/solhint-mcp/internal/workspace"
+)
+
+// Fixed is the outcome of fixing a job. Its Result holds what remains.
+type Fixed struct {
+	Result
+	// Counts says how many findings of each rule were fixed.
+	Counts map[string]int
+	// Changes lists the sources that differ now. Nothing has been written.
+	Changes []workspace.Change
+}
+
+// Fix works out the fixed text of what job names. With unsafe, it also applies the fixes that it would withhold.
+func (e *Engine) Fix(ctx context.Context, job Job, unsafe bool) (Fixed, error) {
+	r, err := e.start(ctx, job)
+	if err != nil {
+		return Fixed{}, err
+	}
+	before := lint.Sources{}
+	for _, t := range r.targets {
+		if t.err == nil {
+			if before[t.path], t.err = r.read(t); t.err != nil {
+				delete(before, t.path)
+			}
+		}
+	}
+	var reports sync.Map // sourceID → lint.File
+	// The project's Solhint is slow, so it sees each text once.
+	solhint := func(t *target, source string, native []lint.Finding) lint.File {
+		type sourceID struct{ path, text string }
+		file, known := reports.Load(sourceID{t.path, source})
+		if !known {
+			file = r.lintWithSolhint(t, source, native)
+			reports.Store(sourceID{t.path, source}, file)
+		}
+		return file.(lint.File)
+	}
+	outcome, err := lint.ApplyFixes(ctx, before, func(ctx context.Context, sources lint.Sources) ([]lint.File, error) {
+		graph := imports.NewGraph(ctx, r.resolver, sources)
+		return r.each(nil, func(t *target) lint.File {
+			file := lint.File{Findings: r.lintNatively(t, sources[t.path], graph)}
+			if !r.isNative() && len(t.config.Plugins) > 0 && file.Parses() {
+				file.Findings = append(file.Findings, pluginFindings(solhint(t, sources[t.path], file.Findings))...)
+			}
+			return file
+		})
+	}, unsafe)
+	if err != nil {
+		return Fixed{}, err
+	}
+	remaining := outcome.Remaining
+	if !r.isNative() {
+		final := map[string][]lint.Finding{}
+		for _, file := range remaining {
+			final[file.Path] = file.Findings
+		}
+		remaining, err = r.each(job.Progress, func(t *target) lint.File {
+			file := solhint(t, outcome.Sources[t.path], final[t.path])
+			copyFixes(file.Findings, final[t.path])
+			return file
+		})
+	}
+	fixed := Fixed{Result: r.result(remaining), Counts: outcome.Fixed}
+	for _, t := range r.targets {
+		if after := outcome.Sources[t.path]; after != before[t.path] {
+			fixed.Changes = append(fixed.Changes, workspace.Change{Path: t.path, Before: before[t.path], After: after})
+		}
+	}
+	return fixed, err
+}
+
+func pluginFindings(file lint.File) []lint.Finding {
+	return slices.DeleteFunc(slices.Clone(file.Findings), func(f lint.Finding) bool { return !strings.Contains(f.Rule, "/") })
+}

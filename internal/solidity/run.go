@@ -1,0 +1,196 @@
+package solidity
+
+import (
+	"context"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/solhint-mcp/solhint-mcp/internal/lint"
+	"github.com/solhint-mcp/solhint-mcp/internal/parallel"
+	"github.com/solhint-mcp/solhint-mcp/internal/solidity/config"
+	"github.com/solhint-mcp/solhint-mcp/internal/solidity/imports"
+	"github.com/solhint-mcp/solhint-mcp/internal/solidity/rules"
+	"github.com/solhint-mcp/solhint-mcp/internal/solidity/worker"
+)
+
+// run is one job, with what it has learnt about the project.
+type run struct {
+	*Engine
+	ctx     context.Context
+	job     Job
+	started time.Time
+
+	configs  *config.Loader
+	resolver *imports.Resolver
+	session  worker.Session
+	// solhint is the project's own, if that is what runs.
+	solhint worker.Install
+	targets []*target
+
+	mu       sync.Mutex
+	degraded []string
+}
+
+// target is one source to lint.
+type target struct {
+	// path is "" for inline code that stands for no file.
+	path   string
+	config *config.Config
+	// err says why it has no config.
+	err error
+}
+
+// open learns what applies to the whole project.
+func (e *Engine) open(ctx context.Context, job Job) (*run, error) {
+	r := &run{Engine: e, ctx: ctx, job: job, started: time.Now()}
+	root := e.options.Root
+	if root == nil {
+		return r, nil
+	}
+	// A tool's argument may not probe for files outside the root, but the project's own files may import them.
+	r.session, r.resolver = e.workers.Session(), imports.NewResolver(root.Trusted())
+	if job.Code != nil && job.Code.Path == "" {
+		r.resolver = imports.NewResolver(root)
+	}
+	if err := r.chooseSolhint(); err != nil {
+		return nil, err
+	}
+	if job.Code != nil && job.Code.Config != nil {
+		return r, nil
+	}
+	var err error
+	r.configs, err = config.Load(root, config.Options{File: e.options.ConfigFile, IgnoreFile: e.options.IgnoreFile, Evaluate: r.evaluate})
+	return r, err
+}
+
+// start also resolves the config of each of the job's sources.
+func (e *Engine) start(ctx context.Context, job Job) (*run, error) {
+	r, err := e.open(ctx, job)
+	if err != nil {
+		return nil, err
+	}
+	if job.Code != nil {
+		own, err := r.configOfCode()
+		if err != nil {
+			return nil, err
+		}
+		r.targets = []*target{{path: job.Code.Path, config: own}}
+	}
+	for _, file := range job.Paths {
+		if !r.configs.Excludes(file) {
+			own, err := r.configs.For(file)
+			r.targets = append(r.targets, &target{path: file, config: own, err: err})
+		}
+	}
+	return r, r.reviewConfigs()
+}
+
+func (r *run) configOfCode() (*config.Config, error) {
+	switch code := r.job.Code; {
+	case code.Config != nil:
+		return config.Inline(code.Config)
+	case r.configs != nil:
+		return r.configs.For(code.Path)
+	}
+	return config.Default(), nil
+}
+
+// reviewConfigs notes whatever the configs ask for that will not run.
+func (r *run) reviewConfigs() error {
+	seen := map[*config.Config]bool{nil: true}
+	rule, ruleIsOn := r.job.Rule, false
+	for _, t := range r.targets {
+		if !seen[t.config] {
+			seen[t.config] = true
+			r.noteProblems(t.config)
+			ruleIsOn = ruleIsOn || t.config.Rules[rule] != nil
+		}
+	}
+	switch {
+	case rule == "" || rule == "syntax" || ruleIsOn:
+	case rules.Lookup(rule) == nil && !strings.Contains(rule, "/"):
+		return &UnknownRuleError{ID: rule, Known: rules.IDs()}
+	default:
+		r.degrade(rule + " did not run: the config does not turn it on")
+	}
+	return nil
+}
+
+func (r *run) noteProblems(own *config.Config) {
+	r.degrade(own.Problems...)
+	if r.isNative() {
+		r.degrade(own.NativeProblems...)
+	}
+}
+
+func (r *run) degrade(problems ...string) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	for _, problem := range problems {
+		if !slices.Contains(r.degraded, problem) {
+			r.degraded = append(r.degraded, problem)
+		}
+	}
+}
+
+func (r *run) read(t *target) (string, error) {
+	if r.job.Code != nil {
+		return r.job.Code.Text, nil
+	}
+	return r.options.Root.ReadFile(t.path)
+}
+
+// each works on the targets in parallel. A failure costs only its own file.
+func (r *run) each(progress func(done, total int), work func(*target) lint.File) ([]lint.File, error) {
+	files := make([]lint.File, len(r.targets))
+	var done atomic.Int64
+	errs := parallel.Each(r.ctx, len(files), func(i int) error {
+		if progress != nil {
+			defer func() { progress(int(done.Add(1)), len(files)) }()
+		}
+		if r.targets[i].err != nil {
+			return r.targets[i].err
+		}
+		files[i] = work(r.targets[i])
+		return files[i].Err
+	})
+	for i, t := range r.targets {
+		files[i].Path, files[i].Err = t.path, errs[i]
+	}
+	return files, r.ctx.Err()
+}
+
+// lint reports on one source with the engine that the run has chosen.
+func (r *run) lint(t *target, source string, graph *imports.Graph) lint.File {
+	file := lint.File{Findings: r.lintNatively(t, source, graph)}
+	if !r.isNative() {
+		file = r.lintWithSolhint(t, source, file.Findings)
+	}
+	if r.job.Rule != "" {
+		file.Findings = slices.DeleteFunc(file.Findings, func(f lint.Finding) bool { return f.Rule != r.job.Rule && !f.IsSyntaxError() })
+	}
+	return file
+}
+
+func (r *run) lintNatively(t *target, source string, graph *imports.Graph) []lint.Finding {
+	return rules.Check(t.path, source, t.config.Native, &surroundings{run: r, path: t.path, graph: graph})
+}
+
+func (r *run) result(files []lint.File) Result {
+	if r.configs != nil {
+		r.degrade(r.configs.Skipped()...)
+	}
+	if r.resolver != nil && r.isNative() {
+		r.degrade(r.resolver.Problems()...)
+	}
+	slices.Sort(r.degraded)
+	const noticeable = 2 * time.Second
+	usesPlugins := slices.ContainsFunc(r.targets, func(t *target) bool { return t.config != nil && len(t.config.Plugins) > 0 })
+	return Result{
+		Result: lint.Result{Engine: r.engineName(), Files: files, Degraded: r.degraded},
+		Slow:   !r.isNative() && !usesPlugins && time.Since(r.started) > noticeable,
+	}
+}

@@ -1,0 +1,44 @@
+package solidity
+
+import "github.com/solhint-mcp/solhint-mcp/internal/solidity/imports"
+
+// surroundings is the project as the rules of one file see it.
+type surroundings struct {
+	run  *run
+	path string
+	// graph is nil unless the fixes will be applied. Reading every other file is
+	// not worth it just to count what is fixable, so nothing then stands in a fix's way.
+	graph *imports.Graph
+}
+
+const importCheck = "import-path-check"
+
+func (s *surroundings) Finds(importPath string, folders []string) bool {
+	if s.run.resolver == nil || s.path == "" && imports.IsRelative(importPath) {
+		s.run.degrade(importCheck + " skipped imports that start from the file's folder, since inline code has none; lint the file to check them")
+		return true
+	}
+	return s.run.resolver.Resolve(s.path, importPath, folders) != ""
+}
+
+func (s *surroundings) PassesOn(name string) bool {
+	return s.graph != nil && s.path != "" && s.graph.PassesOn(s.path, name)
+}
+
+func (s *surroundings) Imports(name string) (yes, known bool) {
+	if s.graph == nil {
+		return false, true
+	}
+	return s.graph.Imports(s.path, name)
+}
+
+func (s *surroundings) Inherits(bases []string, name string) (yes, known bool) {
+	if s.graph == nil {
+		return false, true
+	}
+	return s.graph.Inherits(s.path, bases, name)
+}
+
+func (s *surroundings) HeirDeclares(contract, name string) bool {
+	return s.graph != nil && s.path != "" && s.graph.HeirDeclares(s.path, contract, name)
+}

@@ -1,0 +1,261 @@
+// Runs a project's Solhint, plugins and JavaScript configs for the Go side.
+// Requests are JSON lines on standard input. Each reply is a JSON line that
+// starts with a secret marker, on a descriptor that printing does not reach.
+"use strict";
+
+const fs = require("node:fs");
+const path = require("node:path");
+const readline = require("node:readline");
+const { createRequire } = require("node:module");
+const { stripVTControlCharacters } = require("node:util");
+const { Worker } = require("node:worker_threads");
+
+/**
+ * @typedef {{rules: Record<string, unknown>, plugins?: string[], pluginPaths?: string[]}} Config
+ * @typedef {{op: keyof typeof operations, run: number, solhint: string, module: string, dir: string,
+ *   path: string, source: string, config: Config}} Request
+ * @typedef {{start: number, end: number, text: string}} Edit
+ * @typedef {{line: number, column: number, severity: number, message: string, ruleId?: string, fix?: Function}} Report
+ * @typedef {{offset: number, deleteText?: string, insertText?: string}} Difference
+ * @typedef {new (...args: unknown[]) => {ruleId: string, meta?: object}} RuleClass
+ */
+
+const [descriptor, memoryLimit] = process.argv.slice(1, 3).map(Number);
+const marker = process.env.SOLHINT_MCP_MARKER;
+delete process.env.SOLHINT_MCP_MARKER;
+// Processes that a plugin forks must not run this script.
+process.execArgv = [];
+const { existsSync, writeSync } = fs;
+const requireFrom = (/** @type {string} */ dir) => createRequire(path.join(dir, "index.js"));
+const loadedModules = requireFrom(process.cwd()).cache;
+
+/** Ends the process if its parent is gone or it is too large. A thread of its own keeps that working while a plugin loops. */
+function watch() {
+  const { parent, limit } = require("node:worker_threads").workerData;
+  setInterval(() => {
+    const isTooLarge = process.memoryUsage.rss() > limit;
+    if (isTooLarge) require("node:fs").writeSync(2, "\nout of memory\n");
+    if (isTooLarge || process.ppid !== parent) process.kill(process.pid, "SIGKILL");
+  }, 100);
+}
+new Worker(`(${watch})()`, { eval: true, execArgv: [], workerData: { parent: process.ppid, limit: memoryLimit } }).unref();
+
+/** What each file that shaped this process looked like. Once one differs, the process is replaced. @type {Map<string, string>} */
+const stamps = new Map();
+let checkedRun = -1;
+
+/** @param {string} file */
+function stampOf(file) {
+  try {
+    const stat = fs.statSync(file);
+    return `${stat.ino} ${stat.size} ${stat.mtimeMs} ${stat.isFile() ? stat.ctimeMs : ""}`;
+  } catch {
+    return "missing";
+  }
+}
+
+/** @param {string[]} files */
+function remember(files) {
+  for (const file of files) if (!stamps.has(file)) stamps.set(file, stampOf(file));
+}
+
+/** Node never forgets where it found a package, or failed to. @param {string} name @param {string} dir */
+function rememberPackage(name, dir) {
+  const folders = path.isAbsolute(name) ? [] : (requireFrom(dir).resolve.paths(name) ?? []);
+  remember(folders.flatMap((folder) => [path.join(folder, name, "package.json"), path.join(folder, name, "index.js")]));
+}
+
+/** @param {unknown} error */
+const describe = (error) => stripVTControlCharacters(error instanceof Error ? error.message : String(error)).split("\n")[0];
+
+/** @type {((file: string) => any) | undefined} */
+let solhintModule;
+
+/** @param {Request} request */
+function load({ solhint }) {
+  const from = requireFrom(solhint);
+  // Solhint memoizes its warnings, which would leave every later reply looking complete.
+  const lodash = from("lodash");
+  const { memoize } = lodash;
+  lodash.memoize = (/** @type {Function} */ warn) => warn;
+  try {
+    from("./lib/index");
+  } finally {
+    lodash.memoize = memoize;
+  }
+  solhintModule = (file) => from(`./lib/${file}`);
+  return {};
+}
+
+/** @param {string} file */
+function solhint(file) {
+  if (!solhintModule) throw new Error("Solhint is not loaded");
+  return solhintModule(file);
+}
+
+/** What went wrong in plugins during the current request. @type {string[]} */
+let pluginErrors = [];
+/** @type {Difference[]} */
+let prettierDifferences = [];
+const patched = new WeakSet();
+
+/** Solhint swallows what a rule throws, and the file would look clean. @param {string} name @param {RuleClass} Rule */
+function surfaceErrors(name, Rule) {
+  if (patched.has(Rule)) return;
+  patched.add(Rule);
+  for (const key of Object.getOwnPropertyNames(Rule.prototype).filter((key) => /^[A-Z]/.test(key))) {
+    const visit = Rule.prototype[key];
+    Rule.prototype[key] = function (/** @type {unknown[]} */ ...args) {
+      try {
+        return visit.apply(this, args);
+      } catch (error) {
+        pluginErrors.push(`the plugin ${name} threw: ${describe(error)}`);
+      }
+    };
+  }
+}
+
+/** solhint-plugin-prettier works out exact edits and then reports only their wording. @param {string} pluginFile */
+function recordPrettierEdits(pluginFile) {
+  const helpers = createRequire(pluginFile)("prettier-linter-helpers");
+  if (patched.has(helpers)) return;
+  patched.add(helpers);
+  const { generateDifferences } = helpers;
+  const record = (/** @type {string[]} */ ...texts) => (prettierDifferences = generateDifferences(...texts));
+  helpers.generateDifferences = Object.assign(record, generateDifferences);
+}
+
+/** Loads the plugins from where Solhint will, and says why if one cannot be. @param {Config} config @param {string[]} warnings */
+function loadPlugins({ plugins = [], pluginPaths = [] }, warnings) {
+  const paths = [process.cwd(), ...pluginPaths.flatMap((dir) => [path.resolve(dir), path.resolve(dir, "node_modules")])];
+  if (plugins.length > 0) {
+    // Plugins keep settings such as .prettierrc in memory.
+    const settings = fs.readdirSync(".", { withFileTypes: true }).filter((entry) => entry.isFile() && /^\.|config|^package\.json$/.test(entry.name));
+    remember([...settings.map((entry) => entry.name), ".prettierrc", ".prettierrc.json", ".editorconfig"].map((name) => path.resolve(name)));
+  }
+  return plugins.flatMap((name) => {
+    const packageName = `solhint-plugin-${name}`;
+    for (const dir of paths) rememberPackage(packageName, dir);
+    try {
+      const file = requireFrom(process.cwd()).resolve(packageName, { paths });
+      remember([file]);
+      if (name === "prettier" && fs.readFileSync(file, "utf8").includes("prettier-linter-helpers")) recordPrettierEdits(file);
+      const exported = requireFrom(process.cwd())(file);
+      const rules = exported?.default ?? exported;
+      return /** @type {RuleClass[]} */ (Array.isArray(rules) ? rules : []).map((Rule) => {
+        surfaceErrors(name, Rule);
+        return { name, Rule };
+      });
+    } catch (error) {
+      warnings.push(`${packageName} did not load: ${describe(error)}`);
+      return [];
+    }
+  });
+}
+
+/** @param {string} source @param {Report[]} reports @returns {{fixes: Edit[][], fixOf: Map<Report, number>}} */
+function pluginFixes(source, reports) {
+  const isASCII = Buffer.byteLength(source) === source.length;
+  const toBytes = (/** @type {number} */ index) => (isASCII ? Math.min(index, source.length) : Buffer.byteLength(source.slice(0, index)));
+  const edit = (/** @type {number} */ start, /** @type {number} */ end, text = "") => ({ start: toBytes(start), end: toBytes(end), text });
+  const lineStarts = [0, ...[...source.matchAll(/\n/g)].map((match) => (match.index ?? 0) + 1)];
+  const differences = new Map(prettierDifferences.map((difference) => [difference.offset, difference]));
+  // Prettier's edits go in together: one may open a quote that the next closes.
+  /** @type {Edit[][]} */
+  const fixes = [[]];
+  const fixOf = new Map();
+  for (const report of reports) {
+    const difference = report.ruleId === "prettier/prettier" && differences.get(lineStarts[report.line - 1] + report.column - 1);
+    if (difference) {
+      fixes[0].push(edit(difference.offset, difference.offset + (difference.deleteText ?? "").length, difference.insertText));
+      fixOf.set(report, 0);
+    } else if (report.ruleId?.includes("/") && typeof report.fix === "function") {
+      // Solhint's ranges include their last character.
+      const edits = [report.fix(solhint("rule-fixer")) ?? []].flat().map(({ range, text }) => edit(range[0], range[1] + 1, text));
+      fixOf.set(report, fixes.push(edits) - 1);
+    }
+  }
+  return { fixes, fixOf };
+}
+
+/** @param {Request} request */
+function lint({ source, config, path: file }) {
+  /** @type {string[]} */
+  const warnings = [];
+  /** Which files import-path-check looked for; a cached result holds while the answers do. @type {Record<string, boolean>} */
+  const probes = {};
+  loadPlugins(config, warnings);
+  const { warn } = console;
+  console.warn = (text) => {
+    const [, warning] = stripVTControlCharacters(String(text)).split("[solhint] Warning: ");
+    if (warning && !warning.startsWith("Could not load solhint-plugin-")) warnings.push(warning.split("\n")[0].replace(/:$/, ""));
+  };
+  fs.existsSync = (probed) => (probes[path.resolve(String(probed))] = existsSync(probed));
+  try {
+    /** @type {Report[]} */
+    const reports = solhint("index").processStr(source, config, file).messages;
+    const { fixes, fixOf } = pluginFixes(source, config.plugins ? reports : []);
+    const findings = reports.map((report) => ({
+      line: report.line,
+      column: report.column,
+      isError: report.severity === 2,
+      rule: report.ruleId,
+      message: String(report.message),
+      fix: fixOf.get(report),
+    }));
+    return { findings, fixes, probes, warnings, failure: pluginErrors[0] };
+  } finally {
+    console.warn = warn;
+    fs.existsSync = existsSync;
+  }
+}
+
+/** @param {Request} request */
+function rules({ config }) {
+  const core = solhint("load-rules").loadRules();
+  const plugins = loadPlugins(config, []).map(({ name, Rule }) => {
+    const { ruleId, meta } = new Rule({ config: config.rules }, solhint("config").from(config), "", "");
+    return { ruleId: `${name}/${ruleId}`, meta };
+  });
+  return [...core, ...plugins].map(({ ruleId, meta }) => ({ id: ruleId, meta }));
+}
+
+/** @param {Request} request */
+function evaluate({ module: name, dir }) {
+  rememberPackage(name, dir);
+  const before = new Set(Object.keys(loadedModules));
+  try {
+    const from = requireFrom(dir);
+    const exported = from(name);
+    return { value: exported?.default ?? exported, file: from.resolve(name) };
+  } finally {
+    // A config may read anything, so it runs afresh each time.
+    const added = Object.keys(loadedModules).filter((file) => !before.has(file));
+    remember(added);
+    for (const file of added) delete loadedModules[file];
+  }
+}
+
+const operations = { load, lint, rules, evaluate };
+
+/** @param {Request} request */
+function answer(request) {
+  if (request.run > checkedRun && [...stamps].some(([file, stamp]) => stampOf(file) !== stamp)) return JSON.stringify({ stale: true });
+  checkedRun = Math.max(checkedRun, request.run);
+  pluginErrors = [];
+  prettierDifferences = [];
+  try {
+    return JSON.stringify({ result: operations[request.op](request) });
+  } catch (error) {
+    return JSON.stringify({ error: describe(error) || "an error with no message" });
+  } finally {
+    remember(Object.keys(loadedModules));
+  }
+}
+
+const requests = readline.createInterface({ input: process.stdin });
+requests.on("close", () => process.exit(0));
+requests.on("line", (line) => {
+  const reply = Buffer.from(`\n${marker}${answer(JSON.parse(line))}\n`);
+  for (let sent = 0; sent < reply.length; ) sent += writeSync(descriptor, reply, sent);
+});

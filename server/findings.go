@@ -1,0 +1,101 @@
+package server
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/solhint-mcp/solhint-mcp/internal/lint"
+	"github.com/solhint-mcp/solhint-mcp/internal/report"
+)
+
+// summary counts a result in words. It says "clean" only if everything ran.
+func summary(result lint.Result, subject string) string {
+	totals := lint.Count(result.Files)
+	text := fmt.Sprintf("%s, %s in %s", report.Count(totals.Errors, "error"), report.Count(totals.Warnings, "warning"), subject)
+	switch {
+	case totals.Failed > 0:
+		return "INCOMPLETE, " + report.Count(totals.Failed, "file") + " failed: " + text
+	case len(result.Degraded) > 0:
+		return "DEGRADED, not every check ran: " + text
+	case totals.Findings() == 0:
+		return "Clean: no findings in " + subject
+	}
+	return text
+}
+
+func (d *document) addDegraded(problems []string) {
+	for _, problem := range problems {
+		d.add("Degraded:", "- "+report.OneLine(problem))
+	}
+}
+
+// addFindings lists what did not run, then errors, then warnings. With
+// reasons, it says why each fix was withheld; without, which findings have one.
+func (d *document) addFindings(result lint.Result, reasons bool) {
+	d.addDegraded(result.Degraded)
+	for _, file := range result.Files {
+		if file.Err != nil {
+			d.add("Failed:", report.OneLine(fmt.Sprintf("- %s: %v", cmp.Or(file.Path, "the code"), file.Err)))
+		}
+	}
+	for _, severity := range [...]lint.Severity{lint.Error, lint.Warning} {
+		for _, file := range result.Files {
+			heading := report.OneLine(cmp.Or(file.Path, "code"))
+			for _, f := range file.Findings {
+				if f.Severity == severity {
+					d.add(heading, report.OneLine(fmt.Sprintf("%d:%d %s %s: %s%s", f.Line, f.Column, severity, f.Label(), clip(f.Message, 500), fixNote(f.Fix, reasons))))
+				}
+			}
+		}
+	}
+}
+
+func fixNote(fix *lint.Fix, reasons bool) string {
+	switch {
+	case fix.IsSafe():
+		return " [fixable]"
+	case fix.IsUnsafe() && reasons:
+		return " [fix withheld, needs unsafe: true: " + fix.Withheld + "]"
+	case fix != nil && reasons:
+		return " [fix withheld: " + fix.Withheld + "]"
+	}
+	return ""
+}
+
+// ruleTable is the overview of a result too long for one page.
+func ruleTable(files []lint.File) []string {
+	type tally struct {
+		rule                  string
+		severity              lint.Severity
+		count, files, fixable int
+		lastFile              int
+	}
+	byRule := map[string]*tally{}
+	for i, file := range files {
+		for _, f := range file.Findings {
+			t := byRule[f.Label()]
+			if t == nil {
+				t = &tally{rule: f.Label(), lastFile: -1}
+				byRule[t.rule] = t
+			}
+			t.count++
+			t.severity = max(t.severity, f.Severity)
+			if t.lastFile != i {
+				t.files, t.lastFile = t.files+1, i
+			}
+			if f.Fix.IsSafe() {
+				t.fixable++
+			}
+		}
+	}
+	table := []string{"", "rule | severity | count | files | fixable"}
+	for _, t := range slices.SortedFunc(maps.Values(byRule), func(a, b *tally) int {
+		return cmp.Or(cmp.Compare(b.severity, a.severity), b.count-a.count, strings.Compare(a.rule, b.rule))
+	}) {
+		table = append(table, fmt.Sprintf("%s | %s | %d | %d | %d", report.OneLine(t.rule), t.severity, t.count, t.files, t.fixable))
+	}
+	return append(table, "", "Pass rule to see one rule's findings, or cursor to page through all.")
+}

@@ -1,0 +1,122 @@
+package server
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/solhint-mcp/solhint-mcp/internal/solidity"
+)
+
+var solidityGroup = group{
+	name: "solidity",
+	advice: "For Solidity, use lint_project, lint_file and fix_file instead of running solhint: " +
+		"they follow the project's Solhint config, answer in milliseconds, and fix safely.",
+	tools: func(s *server) []tool {
+		var (
+			code     = param{name: "code", kind: "string", description: "Solidity source.", required: true}
+			config   = param{name: "config", kind: "object", description: "A whole Solhint config, in place of the project's."}
+			filePath = param{name: "filePath", kind: "string", description: "A .sol file in the project.", required: true}
+			rule     = param{name: "rule", kind: "string", description: "Show only this rule."}
+			unsafe   = param{name: "unsafe", kind: "boolean", description: "Also apply fixes that may change the ABI or behaviour."}
+		)
+		return []tool{
+			{
+				name: "lint_project", title: "Lint Solidity project", run: s.lintProject,
+				description: "Lint the project's Solidity files with its Solhint config. A long result opens with totals by rule.",
+				params: []param{
+					{name: "pattern", kind: "string", description: "Glob or folder. Default: contracts/**/*.sol, else src/**/*.sol, else **/*.sol."},
+					rule, cursorParam,
+				},
+			},
+			{
+				name: "lint_file", title: "Lint Solidity file", run: s.lintFile, params: []param{filePath, rule, cursorParam},
+				description: "Lint one Solidity file on disk, with the config of its folder.",
+			},
+			{
+				name: "lint_solidity", title: "Lint Solidity code", run: s.lintCode, params: []param{code, config, rule, cursorParam},
+				description: "Lint Solidity code that is not saved in a file.",
+			},
+			{
+				name: "fix_file", title: "Fix Solidity file", run: s.fixFile, writes: true,
+				description: "Fix one Solidity file. Returns a diff and what remains; changes the file only with write: true.",
+				params:      []param{filePath, {name: "write", kind: "boolean", description: "Save the result."}, unsafe, cursorParam},
+			},
+			{
+				name: "fix_solidity", title: "Fix Solidity code", run: s.fixCode, params: []param{code, config, unsafe},
+				description: "Fix Solidity code that is not saved in a file. Returns the corrected source and what remains.",
+			},
+			{
+				name: "explain_rule", title: "Explain lint rule", run: s.explainRule,
+				description: "Explain a Solidity or Protobuf rule: purpose, default, options, and good and bad examples.",
+				params:      []param{{name: "ruleId", kind: "string", description: "As in a finding, such as no-unused-vars.", required: true}},
+			},
+			{
+				name: "get_config", title: "Show Solhint config", run: s.getConfig, params: []param{cursorParam},
+				description: "Show which Solhint config files and engine apply, the rules that are on, and anything that would not run.",
+			},
+		}
+	},
+}
+
+// solidityArgs holds the arguments of all the group's tools; bind admits only the tool's own.
+type solidityArgs struct {
+	Code, FilePath, Pattern, Rule, RuleID, Cursor string
+	Config                                        map[string]any
+	Write, Unsafe                                 bool
+}
+
+func (a solidityArgs) code() (*solidity.Code, error) {
+	if len(a.Code) > solidity.MaxCodeSize {
+		return nil, errors.New("the code is larger than the limit of 2 MiB; save it in the project, and use lint_file or fix_file")
+	}
+	code := &solidity.Code{Text: a.Code}
+	if a.Config != nil {
+		code.Config = a.Config
+	}
+	return code, nil
+}
+
+// solidityFile checks that given names one Solidity file in the project.
+func (s *server) solidityFile(given string) (string, error) {
+	if s.Root == nil {
+		return "", s.RootErr
+	}
+	file, err := s.Root.Rel(given)
+	if err != nil {
+		return "", err
+	}
+	switch info, err := s.Root.Stat(file); {
+	case errors.Is(err, fs.ErrNotExist):
+		return "", fmt.Errorf("there is no file %s in %s; give its path from that folder", file, s.Root.Dir())
+	case err != nil:
+		return "", err
+	case info.IsDir():
+		return "", fmt.Errorf("%s is a folder; pass it to lint_project as the pattern", file)
+	case !s.Solidity.Handles(file):
+		return "", fmt.Errorf("%s is not a .sol file; check_files takes other kinds", file)
+	}
+	return file, nil
+}
+
+// onlyFile turns whatever kept a single file from being linted into the call's error.
+func onlyFile(result solidity.Result, name string) error {
+	switch {
+	case len(result.Files) == 0:
+		return fmt.Errorf("%s was not linted: the project excludes it (get_config shows the patterns)", name)
+	case result.Files[0].Err != nil && len(result.Files[0].Findings) == 0:
+		return fmt.Errorf("%s was not linted: %w", name, result.Files[0].Err)
+	}
+	return nil
+}
+
+// paged binds a call's arguments, and answers with a page of what build makes of them.
+func (s *server) paged(c *call, build func(solidityArgs) (*document, error)) (*mcp.CallToolResult, error) {
+	var args solidityArgs
+	if err := c.bind(&args); err != nil {
+		return nil, err
+	}
+	return s.pages.reply(c, args.Cursor, func() (*document, error) { return build(args) })
+}

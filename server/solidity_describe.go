@@ -1,0 +1,76 @@
+package server
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/solhint-mcp/solhint-mcp/internal/lint"
+	"github.com/solhint-mcp/solhint-mcp/internal/protobuf"
+	"github.com/solhint-mcp/solhint-mcp/internal/report"
+	"github.com/solhint-mcp/solhint-mcp/internal/solidity"
+	"github.com/solhint-mcp/solhint-mcp/internal/solidity/config"
+)
+
+func (s *server) explainRule(ctx context.Context, c *call) (*mcp.CallToolResult, error) {
+	var args solidityArgs
+	if err := c.bind(&args); err != nil {
+		return nil, err
+	}
+	doc, engine, err := s.explain(ctx, strings.TrimSpace(args.RuleID))
+	if err != nil {
+		return nil, err
+	}
+	return textResult(clip(fmt.Sprintf("%s, in %s\n\n%s", doc.ID, engine, report.RuleDoc(doc)), replyBudget/2)), nil
+}
+
+func (s *server) explain(ctx context.Context, id string) (doc lint.RuleDoc, engine string, err error) {
+	var protobufIDs []string
+	for _, doc := range protobuf.Docs() {
+		if doc.ID == id {
+			return doc, "the native Protobuf engine", nil
+		}
+		protobufIDs = append(protobufIDs, doc.ID)
+	}
+	doc, engine, err = s.Solidity.Explain(ctx, id)
+	if unknown, ok := errors.AsType[*solidity.UnknownRuleError](err); ok {
+		unknown.Known = append(unknown.Known, protobufIDs...)
+	}
+	return doc, engine, err
+}
+
+func (s *server) getConfig(ctx context.Context, c *call) (*mcp.CallToolResult, error) {
+	return s.paged(c, func(solidityArgs) (*document, error) {
+		if s.Root == nil {
+			return nil, s.RootErr
+		}
+		setup, err := s.Solidity.Describe(ctx)
+		if err != nil {
+			return nil, err
+		}
+		doc := &document{title: fmt.Sprintf("Project: %s\nRuns: %s", s.Root.Dir(), setup.Engine)}
+		doc.add("", "Config, weakest first: "+strings.Join(setup.Sources, ", "))
+		if len(setup.Plugins) > 0 {
+			doc.add("", "Plugins: "+strings.Join(setup.Plugins, ", "))
+		}
+		doc.addDegraded(setup.Degraded)
+		doc.add("Excluded:", setup.Exclusions...)
+		doc.addSettings(report.Count(len(setup.Rules), "rule")+" on:", setup.Rules)
+		for _, variant := range setup.Variants {
+			doc.addSettings(fmt.Sprintf("Changed for %s, such as %s, by %s:",
+				report.Count(len(variant.Files), "file"), variant.Files[0], strings.Join(variant.Sources, ", ")), variant.Changes)
+		}
+		return doc, nil
+	})
+}
+
+func (d *document) addSettings(heading string, settings map[string]any) {
+	for _, id := range slices.Sorted(maps.Keys(settings)) {
+		d.add(heading, id+" "+config.JSON(settings[id]))
+	}
+}
