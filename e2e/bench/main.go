@@ -14,7 +14,9 @@ type suite struct {
 	run  func(scratch string) error
 }
 
-var suites = []suite{}
+var suites = []suite{
+	{"protobuf", benchProtobuf},
+}
 
 func main() {
 	failed := false

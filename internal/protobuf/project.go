@@ -57,6 +57,9 @@ func (p *project) readTheRest(ctx context.Context) error {
 	folders := map[string]bool{}
 	for name := range p.sources {
 		folders[projectFolder(name)] = true
+		if !strings.HasPrefix(name, "../") {
+			folders["."] = true
+		}
 	}
 	for _, folder := range slices.Sorted(maps.Keys(folders)) {
 		paths, err := p.root.Walk(ctx, folder, workspace.Visible, Engine{}.Handles)
@@ -77,8 +80,8 @@ func (p *project) readTheRest(ctx context.Context) error {
 	return nil
 }
 
-// projectFolder is the folder that holds the users of a file: the root, unless
-// a walk of the root would not come to the file.
+// projectFolder is the folder that holds the neighbours of a file: the root,
+// unless a walk of the root would not come to the file.
 func projectFolder(name string) string {
 	folders := strings.Split(path.Dir(name), "/")
 	for i, folder := range slices.Backward(folders) {

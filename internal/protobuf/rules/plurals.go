@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"strconv"
 	"strings"
 	"sync"
 
@@ -31,7 +32,7 @@ var repeatedFieldNamesPluralized = &Rule{
 		{"uncountable_rules", "a list of names or patterns that have no plural", func(s *Settings, value any) error {
 			err := SetList(&s.plurals.uncountable, value)
 			for _, pattern := range s.plurals.uncountable {
-				err = errors.Join(err, checkPattern(pattern))
+				err = errors.Join(err, checkPattern(pattern, ""))
 			}
 			return err
 		}},
@@ -101,15 +102,21 @@ func (p *plurals) start() {
 func setPatterns(target *[][2]string, value any) error {
 	err := setPairs(target, value)
 	for _, pair := range *target {
-		err = errors.Join(err, checkPattern(pair[0]))
+		err = errors.Join(err, checkPattern(pair[0], pair[1]))
 	}
 	return err
 }
 
 // checkPattern refuses what go-pluralize would panic on.
-func checkPattern(pattern string) error {
-	if _, err := regexp.Compile(pattern); err != nil || pattern == "" {
+func checkPattern(pattern, replacement string) error {
+	expression, err := regexp.Compile(pattern)
+	if err != nil || pattern == "" {
 		return fmt.Errorf("holds %q, which is neither a name nor a regular expression", pattern)
+	}
+	for _, group := range regexp.MustCompile(`\$\d\d?`).FindAllString(replacement, -1) {
+		if number, _ := strconv.Atoi(group[1:]); number > expression.NumSubexp() {
+			return fmt.Errorf("uses %q, and %q has no such group", group, pattern)
+		}
 	}
 	return nil
 }

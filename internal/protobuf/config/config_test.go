@@ -1,0 +1,156 @@
+package config
+
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/solhint-mcp/solhint-mcp/e2e/harness"
+)
+
+func mustParse(t *testing.T, path, text string) *Config {
+	t.Helper()
+	config, err := Parse(path, text)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return config
+}
+
+func describeRules(config *Config, path string) string {
+	var rules []string
+	for _, rule := range config.Rules(path) {
+		rules = append(rules, fmt.Sprint(rule.ID, ":", rule.Severity))
+	}
+	return strings.Join(rules, " ")
+}
+
+func TestEveryFormatSaysTheSame(t *testing.T) {
+	for path, text := range map[string]string{
+		"a.yml": `
+lint:
+  ignores: [{id: ORDER, files: [./old.proto]}]
+  files: {exclude: ['gen\one.proto']}
+  directories: {exclude: [vendor/]}
+  rules: {no_default: yes, add: [INDENT, ORDER, QUOTE_CONSISTENT], remove: [QUOTE_CONSISTENT]}
+  rules_option:
+    indent: {severity: warning, style: 4} # A comment.
+    max_line_length: {max_chars: 100}
+    order:
+`,
+		"package.json": `{"name": "x", "protolint": { // A comment.
+  "ignores": [{"id": "ORDER", "files": ["old.proto"]}],
+  "files": {"exclude": ["gen/one.proto"]}, "directories": {"exclude": ["vendor"]},
+  "rules": {"no_default": true, "add": ["INDENT", "ORDER"]},
+  "rules_option": {"indent": {"severity": "warning", "style": "\t"}, "max_line_length": {"max_chars": 1000000}},
+}}`,
+		"pyproject.toml": `
+[tools.protolint]
+files.exclude = ["gen/one.proto"]
+directories.exclude = ["vendor"]
+rules = {no_default = true, add = ["INDENT", "ORDER"]}
+rules_option.indent = {severity = "warning", style = "4"}
+rules_option.max_line_length.max_chars = 100
+[[tools.protolint.ignores]]
+id = "ORDER"
+files = ["old.proto"]
+`,
+	} {
+		for _, text := range []string{text, "\ufeff" + strings.ReplaceAll(text, "\n", "\r\n")} {
+			config := mustParse(t, path, text)
+			got := fmt.Sprint(describeRules(config, "new.proto"), "|", describeRules(config, "old.proto"), "|", config.Warnings,
+				config.Excludes("gen/one.proto"), config.Excludes("vendor/a/b.proto"), config.Excludes("vendored.proto"))
+			if want := "INDENT:warning ORDER:error|INDENT:warning|[] true true false"; got != want {
+				t.Errorf("%s: got %s, want %s", path, got, want)
+			}
+		}
+	}
+}
+
+func TestChoiceOfRules(t *testing.T) {
+	for rules, want := range map[string]int{
+		"{}":                                    18,
+		"{all_default: true}":                   31,
+		"{all_default: true, no_default: true}": 0,
+		"{add: [FILE_HAS_COMMENT, INDENT]}":     19,
+		"{add: [ORDER], remove: [ORDER]}":       17,
+	} {
+		if got := len(mustParse(t, "a.yaml", "lint: {rules: "+rules+"}").Rules("a.proto")); got != want {
+			t.Errorf("%s turns on %d rules, want %d", rules, got, want)
+		}
+	}
+}
+
+func TestEachRuleHasItsOwnSeverity(t *testing.T) {
+	for _, key := range []string{"service_names_upper_caml_case", "service_names_upper_camel_case"} {
+		got := describeRules(mustParse(t, "a.yaml", "lint: {rules_option: {"+key+": {severity: note}, enum_names_upper_camel_case: {severity: warning}}}"), "a.proto")
+		for _, want := range []string{"SERVICE_NAMES_UPPER_CAMEL_CASE:note", "ENUM_NAMES_UPPER_CAMEL_CASE:warning", "ENUM_FIELD_NAMES_UPPER_SNAKE_CASE:error"} {
+			if !strings.Contains(got, want) {
+				t.Errorf("%s: %s lacks %s", key, got, want)
+			}
+		}
+	}
+}
+
+func TestSearchOrder(t *testing.T) {
+	const yaml, json, toml = "lint:\n", `{"protolint": {}}`, "[tool.protolint]\n"
+	for want, files := range map[string]map[string]string{
+		".protolint.yml":    {"a/.protolint.yml": yaml, "a/protolint.yaml": yaml, ".protolint.yaml": yaml},
+		"../protolint.yml":  {"protolint.yml": yaml, "a/package.json": json},
+		"../package.json":   {"package.json": json, "a/pyproject.toml": toml},
+		"../pyproject.toml": {"pyproject.toml": toml, "a/b/.protolint.yaml": yaml},
+		"":                  {"a/package.json": "{}", "package.json": json, "a/pyproject.toml": toml},
+	} {
+		dir := t.TempDir()
+		harness.WriteFiles(t, dir, files)
+		if config, err := Find(filepath.Join(dir, "a")); err != nil || config.Path != want {
+			t.Errorf("with %v: got %+v (%v), want %q", files, config, err, want)
+		}
+	}
+}
+
+func TestMistakesNameTheirCause(t *testing.T) {
+	option := func(text string) string { return "lint: {rules_option: {" + text + "}}" }
+	for _, test := range []struct{ path, text, want string }{
+		{"a.yaml", " \n", "a.yaml is empty"},
+		{"a.ini", "x", "must end in .yaml, .yml, .json or .toml"},
+		{"a.yaml", "lint:\n\trules:", "line 2"},
+		{"a.json", "{\n\"protolint\": }", "line 2"},
+		{"a.toml", "\n[tools", "line 2"},
+		{"a.json", "{}", `lacks a "protolint" key`},
+		{"a.yaml", "rules: {}", `rules is not a known key; everything goes under "lint"`},
+		{"a.yaml", "lint: {rule: {}}", `lint.rule is not a known key (did you mean "rules"?)`},
+		{"a.yaml", "lint: {rules: {add: ORDER}}", "lint.rules.add must be a list of strings"},
+		{"a.yaml", "lint: {rules: {no_default: 3}}", "must be true or false"},
+		{"a.yaml", "lint: {ignores: [ORDER]}", "lint.ignores must be a list of entries"},
+		{"a.json", `{"protolint": {"files": []}}`, "a.json: files must be a mapping"},
+		{"a.yaml", option("order: {severity: fatal}"), "order.severity must be error, warning or note"},
+		{"a.yaml", option("indent: {style: 3}"), "indent.style must be one of"},
+		{"a.yaml", option("max_line_length: {max_chars: 1.5}"), "max_chars must be a whole number"},
+		{"a.yaml", option(`repeated_field_names_pluralized: {plural_rules: {"(": x}}`), `holds "("`},
+		{"a.yaml", option(`repeated_field_names_pluralized: {plural_rules: {"(a)": $2}}`), `"$2"`},
+		{"a.yaml", option(`repeated_field_names_pluralized: {uncountable_rules: [""]}`), `holds ""`},
+	} {
+		if _, err := Parse(test.path, test.text); err == nil || !strings.Contains(err.Error(), test.want) {
+			t.Errorf("%s: got %v, want %s", test.text, err, test.want)
+		}
+	}
+}
+
+func TestEntriesWithoutEffectAreReported(t *testing.T) {
+	config := mustParse(t, "package.json", `{"protolint": {
+		"file": {}, "files": {"exclude": ["gen/*.proto"]}, "ignores": [{"id": "ODER"}],
+		"rules": {"add": ["INDNT"], "remove": ["PLUGIN_RULE"]}}}`)
+	want := []string{
+		`package.json: rules.add names the unknown rule "INDNT" (did you mean "INDENT"?); correct or delete the entry`,
+		`package.json: file is not a known key (did you mean "files"?)`,
+		`package.json: files.exclude takes plain paths, so the glob "gen/*.proto" matches nothing`,
+		`package.json: ignores names the unknown rule "ODER" (did you mean "ORDER"?); correct or delete the entry`,
+		`package.json: rules.remove names the unknown rule "PLUGIN_RULE"; correct or delete the entry`,
+	}
+	if !slices.Equal(config.Missing, want[:1]) || !slices.Equal(config.Warnings, want[1:]) {
+		t.Errorf("got %q and %q", config.Missing, config.Warnings)
+	}
+}
