@@ -81,5 +81,5 @@ func (p *Pass) removeListed(name *syntax.Node, start, end int, beforeComma *synt
 		return []lint.Edit{{Start: start, End: end}}
 	}
 	comma := p.TokenAfter(beforeComma.End())
-	return []lint.Edit{replace(name, ""), {Start: comma, End: comma + len(",")}}
+	return []lint.Edit{p.remove(name), {Start: comma, End: comma + len(",")}}
 }
