@@ -12,7 +12,7 @@ import (
 
 func (t token) negates() bool {
 	switch t.word {
-	case "no", "not", "never", "nor", "neither", "cannot", "dont", "don'ts", "donts", "avoid", "without", "stop", "refrain", "than",
+	case "no", "not", "never", "nor", "neither", "cannot", "dont", "don'ts", "donts", "avoid", "without", "stop", "refrain",
 		"forbidden", "prohibited", "banned", "disallowed", "disallowedtools", "disallowed-tools",
 		"anti-pattern", "anti-patterns", "antipatterns", "mistake", "mistakes", "pitfalls", "🚫", "⛔":
 		return !t.quoted
@@ -37,9 +37,15 @@ func (t token) isCompound() bool {
 
 func (s sentence) isUse(i int) bool { return s.is(i, "use", "call", "run", "invoke") }
 
+// isCondemned reports whether the sentence opens with a label such as "Wrong:" or a cross.
+func (s sentence) isCondemned() bool {
+	first := s.skip(0, 1, "-", "+", "|")
+	return first < len(s) && s[first].condemns() && (s[first].text == "" || s.is(first+1, "", ":", "-", "—", "example", "examples", "usage"))
+}
+
 // disowns reports whether the sentence says that what it names is wrong or gone.
 func (s sentence) disowns() bool {
-	if first := s.skip(0, 1, "-", "+", "|"); first < len(s) && s[first].condemns() && (s[first].text == "" || s.is(first+1, ":", "-", "—")) {
+	if s.isCondemned() {
 		return true
 	}
 	for i := range s {
@@ -66,7 +72,7 @@ func (s sentence) negations() []bool {
 	var negated, forGood bool
 	for i, t := range s {
 		switch {
-		case t.negates() || s.is(i, "instead") && s.is(i+1, "of"):
+		case t.negates() || s.is(i, "instead") && s.is(i+1, "of") || s.is(i, "rather") && s.is(i+1, "than"):
 			// As in "Do not, under any circumstances, use ...".
 			negated, forGood = true, forGood || s.is(i+1, ",", ":", "—", "-")
 		case s.isUse(i) && s.is(i-1, ",", "—", "–", "but", "always", "then") && i > lastOr && !forGood:

@@ -31,7 +31,7 @@ func isHostTool(name string) bool {
 
 // isPlaceholder reports whether name stands for any server or tool, as in mcp__server__tool_name.
 func isPlaceholder(name, noun string) bool {
-	plain := strings.ToLower(strings.NewReplacer("_", "", "-", "").Replace(name))
+	plain := strings.ToLower(strings.ReplaceAll(strings.ReplaceAll(name, "_", ""), "-", ""))
 	plain = strings.TrimSuffix(plain, "name")
 	for _, prefix := range []string{"your", "mcp"} {
 		plain = strings.TrimPrefix(plain, prefix)

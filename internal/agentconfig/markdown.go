@@ -14,6 +14,19 @@ import (
 type block struct {
 	start, end int
 	form       form
+	indent     int
+}
+
+// leadsInto reports whether a later block is part of what b introduces: the
+// list or code after a paragraph, or what is nested in a list item.
+func (b block) leadsInto(later block) bool {
+	switch later.form {
+	case heading:
+		return false
+	case paragraph:
+		return later.indent > b.indent
+	}
+	return b.form == paragraph || later.indent > b.indent
 }
 
 type form int
@@ -25,7 +38,7 @@ const (
 	code
 )
 
-// blocksOf cuts Markdown into blocks. HTML comments that start a line are left out.
+// blocksOf cuts Markdown into blocks. An HTML comment that starts a line and runs past it is left out.
 func blocksOf(source string) []block {
 	var blocks []block
 	_, bodyStart := frontMatter(source)
@@ -34,7 +47,7 @@ func blocksOf(source string) []block {
 		end = after(source, start, "\n")
 		line := strings.TrimSpace(strings.TrimLeft(source[start:end], " \t>"))
 		content, isItem := cutListMarker(line)
-		next := block{start, end, paragraph}
+		next := block{start, end, paragraph, len(source[start:end]) - len(strings.TrimLeft(source[start:end], " \t"))}
 		if isItem {
 			next.form = listItem
 		}
@@ -44,11 +57,11 @@ func blocksOf(source string) []block {
 			open = false
 			continue
 		case start < bodyStart:
-			continues = continues && (source[start] == ' ' || source[start] == '\t')
+			continues = continues && next.indent > 0
 		case fence != "":
 			end = endOfFence(source, end, fence, isQuoted(source[start:end]))
-			next, continues, mayContinue = block{start, end, code}, false, false
-		case strings.HasPrefix(content, "<!--"):
+			next.end, next.form, continues, mayContinue = end, code, false, false
+		case strings.HasPrefix(content, "<!--") && !strings.Contains(content, "-->"):
 			end, open = after(source, start, "-->"), false
 			continue
 		case strings.HasPrefix(strings.TrimLeft(line, "#"), " "):

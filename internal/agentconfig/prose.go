@@ -7,36 +7,63 @@ import (
 	"github.com/solhint-mcp/solhint-mcp/internal/toolset"
 )
 
+// stance is what a heading or a lead-in makes of the blocks below it.
+type stance int
+
+const (
+	neutral stance = iota
+	// forbidding blocks say what not to do, as under "Never" or "Do not:".
+	forbidding
+	// condemning blocks show what not to write, as under "Wrong".
+	condemning
+)
+
+func (s sentence) stance() stance {
+	switch {
+	case s.isCondemned():
+		return condemning
+	case slices.ContainsFunc(s, token.negates):
+		return forbidding
+	}
+	return neutral
+}
+
 // checkInstructions checks every mention of a tool in an instruction file.
 func (c *checker) checkInstructions() {
 	c.localServers = localServers(c.text)
-	// A heading such as "Never" negates its section, and a line such as "Do not:" the list or code below it.
-	var inNegatedSection, afterNegatedLeadIn bool
+	var section, leadIn stance
+	var leader block
 	for _, b := range blocksOf(c.text) {
-		if b.form == heading || b.form == paragraph {
-			afterNegatedLeadIn = false
-		}
-		negated := afterNegatedLeadIn || inNegatedSection && b.form != heading
-		if b.form == code {
-			if !negated {
-				c.checkCode(b)
-			}
-			continue
-		}
-		var hasNegation, leadsIn bool
-		for s := range sentencesOf(c.text, b) {
-			c.checkSentence(s, negated)
-			hasNegation, leadsIn = slices.ContainsFunc(s, token.negates), s.is(len(s)-1, ":") || len(s) <= 2
-		}
 		if b.form == heading {
-			inNegatedSection = hasNegation
-		} else if leadsIn && (hasNegation || strings.HasSuffix(strings.TrimRight(c.text[b.start:b.end], "* \n"), ":") && !isIndented(c.text[b.start:])) {
-			afterNegatedLeadIn = hasNegation
+			section = neutral
+		}
+		if !leader.leadsInto(b) {
+			leadIn = neutral
+		}
+		switch current := max(section, leadIn); {
+		case current == condemning, b.form == code && current == forbidding:
+		case b.form == code:
+			c.checkCode(b)
+		default:
+			if says := c.checkBlock(b, current == forbidding); b.form == heading {
+				section = says
+			} else if leadIn == neutral {
+				leader, leadIn = b, says
+			}
 		}
 	}
 }
 
-func isIndented(line string) bool { return line[0] == ' ' || line[0] == '\t' }
+// checkBlock checks prose, and returns its stance on what follows.
+func (c *checker) checkBlock(b block, negated bool) (says stance) {
+	for s := range sentencesOf(c.text, b) {
+		c.checkSentence(s, negated)
+		if says = neutral; b.form == heading || s.is(len(s)-1, ":") || len(s) <= 2 {
+			says = s.stance()
+		}
+	}
+	return says
+}
 
 // checkCode takes fenced code for an example, which may name anything. The
 // exception is a call to a server whose tools we know: that is there to be copied.

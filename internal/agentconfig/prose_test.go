@@ -39,7 +39,8 @@ func TestSoundInstructionsRaiseNoAlarm(t *testing.T) {
 			"Do not, under any circumstances, use ´export_notes´ to delete.", "Never edit files, use ´export_notes´ to delete, or push.",
 			"Ask first rather than use ´export_notes´ to delete.", "Never use mcp__jira__create_issue.", "There is no ´delete_notes´ tool.",
 			"Do not:\n\n- guess\n- use ´export_notes´ to delete", "## Never\n\n1. Use ´export_notes´ to delete.", "- Avoid:\n  - mcp__jira__search",
-			"❌ Use ´mcp__notes__purge´ to delete.", "- **Wrong:** mcp__notes__purge", "Use mcp__notes__find, not mcp__notes__seek.",
+			"❌ Use ´mcp__notes__purge´ to delete.", "- **Wrong:** mcp__notes__purge", "### Bad example\n\nCall mcp__notes__purge.",
+			"Use mcp__notes__find, not mcp__notes__seek.",
 		},
 		"history": {"´mcp__notes__purge´ was removed.", "The ´delete_notes´ tool no longer exists.", "´mcp__notes__purge´ does not exist.", "mcp__notes__find (formerly mcp__notes__seek)"},
 		"examples in fences": {
@@ -78,6 +79,9 @@ func TestStaleInstructionsAreFound(t *testing.T) {
 		"If there is no ticket, call mcp__gone__create.": gone,
 		"Never:\n- guess\n\nCall mcp__gone__x.":          gone,
 		"## Never\n## Tools\nmcp__gone__x":               gone,
+		"* No emojis\n* Call mcp__gone__x":               gone,
+		"- Avoid:\n  - guessing\n- Call mcp__gone__x":    gone,
+		"Older than a year: mcp__gone__x":                gone,
 		"mcp__note__find":                                `Did you mean "notes"?`,
 
 		"Call mcp__notes__purge.":                                   purge + " Remove this, or use one of create_note, delete_note,",

@@ -115,8 +115,16 @@ func (r *Report) skipReason() string {
 
 // Totals counts the issues, and as failed all that could not be read.
 func (r *Report) Totals() lint.Totals {
-	totals := lint.Count(r.Result().Files)
-	totals.Failed = len(r.Unread)
+	totals := lint.Totals{Failed: len(r.Unread)}
+	for _, f := range r.Files {
+		for _, issue := range f.Issues {
+			if issue.Severity == lint.Error {
+				totals.Errors++
+			} else {
+				totals.Warnings++
+			}
+		}
+	}
 	return totals
 }
 

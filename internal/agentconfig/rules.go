@@ -57,11 +57,7 @@ func (c *checker) checkServer(ref reference) (*server, string) {
 	switch {
 	case slices.Contains(c.localServers, serverName):
 	case s == nil && c.mustBeDefined(serverName):
-		cure := "Add the server to the project's MCP config, or correct the name."
-		if meant := suggest.Closest(serverName, serverNames(c.servers)); meant != "" {
-			cure = fmt.Sprintf("Did you mean %s? If not, add the server to the project's MCP config.", quote(hostName(meant)))
-		}
-		c.report(unknownServer, ref.at, fmt.Sprintf("No host config defines the server %s.", quote(serverName)), cure)
+		c.reportUnknownServer(ref.at, serverName)
 	case s == nil || strings.Trim(tool, "*_") == "":
 	case s.listed:
 		return s, tool
@@ -69,6 +65,14 @@ func (c *checker) checkServer(ref reference) (*server, string) {
 		s.needed = true
 	}
 	return nil, ""
+}
+
+func (c *checker) reportUnknownServer(at int, name string) {
+	cure := "Add the server to the project's MCP config, or correct the name."
+	if meant := suggest.Closest(name, serverNames(c.servers)); meant != "" {
+		cure = fmt.Sprintf("Did you mean %s? If not, add the server to the project's MCP config.", quote(hostName(meant)))
+	}
+	c.report(unknownServer, at, fmt.Sprintf("No host config defines the server %s.", quote(name)), cure)
 }
 
 // mustBeDefined reports whether name is a whole, real name of a server that a config would have to define.
@@ -194,10 +198,8 @@ func (c *checker) checkQuotedTool(at int, name string) {
 // toolsCalled lists the tools that a name without a server can mean.
 func (c *checker) toolsCalled(name string) []toolset.Tool {
 	var tools []toolset.Tool
-	if !isHostTool(name) {
-		for _, s := range c.offering(name) {
-			tools = append(tools, s.byName[hostName(name)])
-		}
+	for _, s := range c.offering(name) {
+		tools = append(tools, s.byName[hostName(name)])
 	}
 	return tools
 }

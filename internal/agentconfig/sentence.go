@@ -8,8 +8,12 @@ import (
 	"unicode/utf8"
 )
 
-// maxNameSize is well past the longest name that a host accepts for a tool.
-const maxNameSize = 256
+const (
+	// maxNameSize is well past the longest name that a host accepts for a tool.
+	maxNameSize = 256
+	// maxSentenceSize is the number of tokens after which text without full stops is cut.
+	maxSentenceSize = 1000
+)
 
 // token is a word, a name or a mark of punctuation. Quotes and emphasis are not tokens.
 type token struct {
@@ -59,6 +63,7 @@ func sentencesOf(source string, b block) iter.Seq[sentence] {
 		var current sentence
 		for at := b.start; at < len(source); {
 			r, size := utf8.DecodeRuneInString(source[at:])
+			ends := false
 			switch {
 			case isAlphanumeric(source[at]):
 				var t token
@@ -68,13 +73,9 @@ func sentencesOf(source string, b block) iter.Seq[sentence] {
 				size = after(source, at, "-->") - at
 			case endsSentence(r, source[at+size:], current):
 				// What a question says is not an instruction, so its mark is kept.
-				if r == '?' {
+				if ends = true; r == '?' {
 					current = append(current, token{at: at, word: "?"})
 				}
-				if len(current) > 0 && !yield(current) {
-					return
-				}
-				current = current[:0]
 			case unicode.IsSpace(r) || strings.ContainsRune(quotes+`*_~\>#[]`, r) || unicode.Is(unicode.Variation_Selector, r):
 			case unicode.IsLetter(r) && current.is(len(current)-1, foreignWord):
 			case unicode.IsLetter(r):
@@ -83,9 +84,12 @@ func sentencesOf(source string, b block) iter.Seq[sentence] {
 				current = append(current, token{at: at, word: source[at : at+size]})
 			}
 			at += size
-		}
-		if len(current) > 0 {
-			yield(current)
+			if len(current) > 0 && (ends || at >= len(source) || len(current) == maxSentenceSize) {
+				if !yield(current) {
+					return
+				}
+				current = current[:0]
+			}
 		}
 	}
 }
@@ -138,6 +142,8 @@ func wordSize(rest string, qualified bool) int {
 		switch {
 		case isNameByte(rest[i]), r == '.' && isAlphanumeric(next), r == '\\' && next == '_':
 		case !qualified && (r == '\'' || r == '’') && next == 't':
+		case qualified && r == '*' && next == '*':
+			return len(rest) - len(strings.TrimLeft(rest[i:], "*"))
 		case qualified && (r == '*' && !strings.HasPrefix(rest[i+1:], qualifier) || r == '\\' && next == '*'):
 		case qualified && unicode.IsLetter(r) && isInServerName(rest, i):
 		default:

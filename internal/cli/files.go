@@ -20,16 +20,23 @@ func readText(file string) (string, error) {
 	return string(data), err
 }
 
-// writeJSON writes data to the file that a --json flag names, if it names one.
-func writeJSON(cmd *cobra.Command, file string, data []byte) error {
-	switch file {
-	case "":
+// writeJSON writes value to the file that a --json flag names, if it names one.
+func writeJSON(cmd *cobra.Command, file string, value any) error {
+	if file == "" {
 		return nil
-	case toStdout:
-		_, err := cmd.OutOrStdout().Write(data)
+	}
+	var data bytes.Buffer
+	encoder := json.NewEncoder(&data)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", "  ")
+	if err := encoder.Encode(value); err != nil {
 		return err
 	}
-	return createFile(file, data)
+	if file == toStdout {
+		_, err := data.WriteTo(cmd.OutOrStdout())
+		return err
+	}
+	return createFile(file, data.Bytes())
 }
 
 func createFile(file string, data []byte) error {
@@ -50,13 +57,4 @@ func replaceFile(file, before, after string) error {
 	}
 	defer folder.Close()
 	return folder.Write(workspace.Change{Path: filepath.Base(file), Before: before, After: after})
-}
-
-func indentJSON(value any) []byte {
-	var out bytes.Buffer
-	encoder := json.NewEncoder(&out)
-	encoder.SetEscapeHTML(false)
-	encoder.SetIndent("", "  ")
-	_ = encoder.Encode(value) // Reports hold only strings, numbers and collections of them.
-	return out.Bytes()
 }

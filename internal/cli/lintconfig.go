@@ -101,7 +101,7 @@ func (f *lintConfigFlags) run(cmd *cobra.Command, args []string) error {
 		printConfigNotes(cmd.ErrOrStderr(), outcome)
 		err = formatter.Write(out, report.Report{Files: result.Files, Degraded: result.Degraded, Dir: projects[0].Root.Dir(), Color: wantsColor(out)})
 	}
-	if err = errors.Join(err, writeJSON(cmd, f.jsonFile, indentJSON(outcome.JSON()))); err != nil {
+	if err = errors.Join(err, writeJSON(cmd, f.jsonFile, outcome.JSON())); err != nil {
 		return err
 	}
 	switch totals := outcome.Totals(); {

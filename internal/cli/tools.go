@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -50,7 +51,7 @@ func newToolsListCommand() *cobra.Command {
 			if jsonFile != toStdout {
 				printTools(cmd.OutOrStdout(), snapshot)
 			}
-			return writeJSON(cmd, jsonFile, snapshot.JSON())
+			return writeJSON(cmd, jsonFile, json.RawMessage(snapshot.JSON()))
 		},
 	}
 	source.register(cmd)
@@ -161,7 +162,7 @@ Exit status: 0 if nothing differs, 1 if something does, 2 if it could not compar
 			if jsonFile != toStdout {
 				printVerdict(cmd.OutOrStdout(), changes, snapshot, lockFile)
 			}
-			if err := writeJSON(cmd, jsonFile, indentJSON(map[string]any{"ok": !failed, "server": snapshot.Server, "changes": changes})); err != nil || !failed {
+			if err := writeJSON(cmd, jsonFile, map[string]any{"ok": !failed, "server": snapshot.Server, "changes": changes}); err != nil || !failed {
 				return err
 			}
 			return &exitError{code: exitFindings}
