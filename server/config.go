@@ -3,7 +3,6 @@ package server
 import (
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"slices"
 
@@ -44,8 +43,8 @@ func (s *server) lintAgentConfig(ctx context.Context, c *call) (*mcp.CallToolRes
 	if s.Root == nil {
 		return nil, s.RootErr
 	}
-	if len(args.Paths)+len(args.Snapshots) > 512 {
-		return nil, errors.New("a call takes at most 512 paths; name their folder instead")
+	if len(args.Paths)+len(args.Snapshots) > maxCheckPaths {
+		return nil, fmt.Errorf("a call takes at most %d paths; give their folders instead", maxCheckPaths)
 	}
 	return s.pages.reply(c, args.Cursor, func() (*document, error) {
 		outcome, err := s.AgentConfig.Check(ctx, args.Paths, args.Snapshots)

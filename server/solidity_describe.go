@@ -10,6 +10,7 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"github.com/solhint-mcp/solhint-mcp/internal/agentconfig"
 	"github.com/solhint-mcp/solhint-mcp/internal/lint"
 	"github.com/solhint-mcp/solhint-mcp/internal/protobuf"
 	"github.com/solhint-mcp/solhint-mcp/internal/report"
@@ -30,16 +31,21 @@ func (s *server) explainRule(ctx context.Context, c *call) (*mcp.CallToolResult,
 }
 
 func (s *server) explain(ctx context.Context, id string) (doc lint.RuleDoc, engine string, err error) {
-	var protobufIDs []string
-	for _, doc := range protobuf.Docs() {
-		if doc.ID == id {
-			return doc, "the native Protobuf engine", nil
+	var otherIDs []string
+	for _, other := range []struct {
+		engine string
+		docs   []lint.RuleDoc
+	}{{"the native Protobuf engine", protobuf.Docs()}, {"the agent config engine", agentconfig.Docs()}} {
+		for _, doc := range other.docs {
+			if doc.ID == id {
+				return doc, other.engine, nil
+			}
+			otherIDs = append(otherIDs, doc.ID)
 		}
-		protobufIDs = append(protobufIDs, doc.ID)
 	}
 	doc, engine, err = s.Solidity.Explain(ctx, id)
 	if unknown, ok := errors.AsType[*solidity.UnknownRuleError](err); ok {
-		unknown.Known = append(unknown.Known, protobufIDs...)
+		unknown.Known = append(unknown.Known, otherIDs...)
 	}
 	return doc, engine, err
 }

@@ -63,6 +63,18 @@ func TestTheExampleTriggersEveryRuleAsTheDocsShow(t *testing.T) {
 	run(t, example, 0, words("tools verify-pin --timeout 10m -- go run ./server"))
 }
 
+func TestTheEngineIsPartOfCheck(t *testing.T) {
+	t.Setenv("SOLHINT_MCP_CACHE_DIR", t.TempDir())
+	run(t, example, 1, words("check --format json CLAUDE.md"), `"agentConfig"`, "config-unknown-tool", "config-unknown-server")
+
+	dir, started := tripwire(t)
+	run(t, dir, 0, words("check"), "agentConfig: config-unknown-tool and config-annotation-contradiction did not run for s,", "Clean")
+	harness.WriteFiles(t, dir, map[string]string{"s.tools.lock.json": `[{"name":"y"}]`})
+	if run(t, dir, 1, words("check"), `has no tool "x"`); started() {
+		t.Error("check started a server")
+	}
+}
+
 func TestExitCodes(t *testing.T) {
 	dir := project(t, map[string]string{"CLAUDE.md": "mcp__gone__x", "notes.txt": "", "empty/.keep": "", "wide/AGENTS.md": "\xff\xfea\x00"})
 	run(t, dir, 0, words("lint-config CLAUDE.md"), "0 errors and 1 warning")

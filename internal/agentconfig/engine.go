@@ -34,11 +34,14 @@ func (*Engine) Handles(path string) bool {
 
 // Lint checks the requested files.
 func (e *Engine) Lint(ctx context.Context, request lint.Request) (lint.Result, error) {
-	report, err := e.run(ctx, Project{Root: e.Root, Files: request.Paths}, nil)
+	report, err := e.run(ctx, Project{Root: e.Root, Files: request.Paths}, nil, request.Ignored)
 	if err != nil {
 		return lint.Result{}, err
 	}
-	return report.Result(), nil
+	// Some servers can never be pinned, and a project that names one must still be able to pass.
+	result := report.Result()
+	result.Caveats, result.Degraded = result.Degraded, nil
+	return result, nil
 }
 
 // Check checks the files and folders that a user names, or the whole project.
@@ -64,7 +67,7 @@ func (e *Engine) Check(ctx context.Context, targets, toolLists []string) (*Repor
 			return nil, err
 		}
 	}
-	return e.run(ctx, project, lists)
+	return e.run(ctx, project, lists, nil)
 }
 
 func (e *Engine) read(file string) (string, error) {
@@ -76,8 +79,8 @@ func (e *Engine) read(file string) (string, error) {
 }
 
 // run takes servers from the whole project, so that a file's findings do not depend on what is checked with it.
-func (e *Engine) run(ctx context.Context, project Project, lists []ToolList) (*Report, error) {
+func (e *Engine) run(ctx context.Context, project Project, lists []ToolList, ignored func(path string) bool) (*Report, error) {
 	whole := Project{Root: e.Root}
-	project.Context = slices.DeleteFunc(whole.search(ctx, "."), func(file string) bool { return !isContext(file) })
+	project.Context = slices.DeleteFunc(whole.search(ctx, "."), func(file string) bool { return !isContext(file) || ignored != nil && ignored(file) })
 	return Lint(ctx, []Project{project}, Options{Lists: lists, OwnTools: e.OwnTools})
 }

@@ -181,7 +181,7 @@ func TestOneFileGetsTheSameFindingsAsInAWholeRun(t *testing.T) {
 	}
 	result, err := newEngine(t, project).Lint(t.Context(), lint.Request{Paths: []string{"CLAUDE.md"}})
 	want := []lint.Finding{{Rule: unknownTool.id, Severity: lint.Error, Line: 1, Column: 28, Message: `The server "notes" has no tool "list_note". Did you mean "list_notes"?`}}
-	if err != nil || len(result.Files) != 1 || !slices.Equal(result.Files[0].Findings, want) || result.Degraded != nil {
+	if err != nil || len(result.Files) != 1 || !slices.Equal(result.Files[0].Findings, want) || result.Caveats != nil {
 		t.Errorf("got %+v, %v", result, err)
 	}
 }
@@ -205,6 +205,14 @@ func TestToolArgumentsStayInsideTheRoot(t *testing.T) {
 	report, err := engine.Check(t.Context(), nil, nil)
 	if got := findings(report); err != nil || len(got) != 1 || !strings.Contains(got[0], "outside the project root") {
 		t.Errorf("got %q, %v", got, err)
+	}
+}
+
+func TestDocsShowWhatEachRuleReports(t *testing.T) {
+	for _, doc := range Docs() {
+		name := map[string]string{"json": ".mcp.json", "markdown": "CLAUDE.md"}[doc.Language]
+		expect(t, withNotes(files{name: doc.Bad}), doc.ID)
+		expect(t, withNotes(files{name: doc.Good}))
 	}
 }
 

@@ -130,7 +130,7 @@ func (r *run) status() EngineStatus {
 	case len(r.result.Uncovered) > 0:
 		return EngineStatus{EngineOK, "does not cover " + someOf(r.result.Uncovered)}
 	}
-	return EngineStatus{Status: EngineOK}
+	return EngineStatus{EngineOK, firstFew(r.result.Caveats, "; ")}
 }
 
 // unchecked describes the files that fell between the engines.

@@ -71,6 +71,9 @@ type Result struct {
 	// Degraded lists what was asked for and did not run, such as an unknown
 	// rule, each with its cure. A degraded run is never called clean.
 	Degraded []string
+	// Caveats lists what the engine cannot judge in this project, however often it
+	// runs. They are said with the result, and do not keep it from being clean.
+	Caveats []string
 	// Idle says why an engine that the project does not use ran nothing.
 	Idle string
 	// Uncovered lists the requested files that need a check which this engine
