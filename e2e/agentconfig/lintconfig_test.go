@@ -105,6 +105,16 @@ func TestANamedFileSeesTheConfigsAboveIt(t *testing.T) {
 	}
 }
 
+func TestASubfolderSeesTheConfigsOfItsRepository(t *testing.T) {
+	dir := project(t, map[string]string{
+		".git/HEAD": "", ".mcp.json": hostConfig(map[string]entry{"notes": node()}), "CLAUDE.md": "mcp__gone__x", "apps/web/CLAUDE.md": "mcp__notes__jot",
+	})
+	got := decode(t, run(t, filepath.Join(dir, "apps", "web"), 0, words("lint-config --json -")))
+	if config := got.Servers["notes"].Config; len(got.Issues) > 0 || config == nil || *config != "../../.mcp.json" {
+		t.Errorf("got %+v", got)
+	}
+}
+
 func TestUserConfigsAreReadOnRequest(t *testing.T) {
 	home := project(t, map[string]string{
 		".claude.json":                        `{"mcpServers":{"a":{}},"projects":{"/elsewhere":{"mcpServers":{"b":{"command":"never-started"}}}}}`,

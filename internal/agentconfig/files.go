@@ -143,6 +143,12 @@ func (p *Project) Add(ctx context.Context, target string, ignored workspace.Igno
 	default:
 		p.Files = append(p.Files, target)
 	}
+	p.AddContext(ctx, target, ignored)
+	return ctx.Err()
+}
+
+// AddContext adds the host configs and locks of the folders above target.
+func (p *Project) AddContext(ctx context.Context, target string, ignored workspace.Ignore) {
 	for folder := target; folder != "."; {
 		folder = path.Dir(folder)
 		// An unreadable folder above the target is no fault of the target's.
@@ -150,7 +156,11 @@ func (p *Project) Add(ctx context.Context, target string, ignored workspace.Igno
 			func(child string) bool { return path.Dir(child) == folder && IsHostFolder(path.Base(child)) }, isContext)
 		p.Context = append(p.Context, slices.DeleteFunc(beside, ignored.Matches)...)
 	}
-	return ctx.Err()
+}
+
+// DefinesServers reports whether the context has a host config.
+func (p *Project) DefinesServers() bool {
+	return slices.ContainsFunc(p.Context, func(file string) bool { return classify(file).definesServers() })
 }
 
 // IsHostFolder reports whether name is that of a folder in which a host keeps its files for a project.

@@ -2,13 +2,9 @@ package cli
 
 import (
 	"bufio"
-	"context"
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -129,94 +125,4 @@ func printConfigIssues(out io.Writer, outcome *agentconfig.Report) {
 
 func printConfigNotes(out io.Writer, outcome *agentconfig.Report) {
 	fmt.Fprintln(out, strings.Join(append(outcome.Notes(), outcome.Summary()), "\n"))
-}
-
-// configProjects are the folder trees of a run. The first is the working directory.
-type configProjects []agentconfig.Project
-
-func (p *configProjects) open(ctx context.Context, targets []string, ignored workspace.Ignore, user bool) error {
-	if _, err := p.at(".", ""); err != nil {
-		return err
-	}
-	if len(targets) == 0 {
-		targets = []string{"."}
-	}
-	for _, target := range targets {
-		if _, err := os.Stat(target); errors.Is(err, fs.ErrNotExist) {
-			return fmt.Errorf("there is no file or folder %s", target)
-		}
-		project, path, err := p.holding(target)
-		if err == nil {
-			err = project.Add(ctx, path, ignored)
-		}
-		if err != nil {
-			return err
-		}
-	}
-	if !user {
-		return nil
-	}
-	homeDir, err := os.UserHomeDir()
-	if err != nil {
-		return fmt.Errorf("--user needs a home folder: %w", err)
-	}
-	home, err := workspace.OpenTrusted(homeDir)
-	if err == nil {
-		*p = append(*p, agentconfig.UserConfigs(home))
-	}
-	return err
-}
-
-// holding returns the project that target is in, and its path there.
-func (p *configProjects) holding(target string) (*agentconfig.Project, string, error) {
-	if path, err := (*p)[0].Root.Rel(target); err == nil {
-		return &(*p)[0], path, nil
-	}
-	absolute, err := filepath.Abs(target)
-	if err != nil {
-		return nil, "", err
-	}
-	dir := projectFolder(absolute)
-	project, err := p.at(dir, strings.TrimSuffix(filepath.ToSlash(dir), "/")+"/")
-	if err != nil {
-		return nil, "", err
-	}
-	path, err := project.Root.Rel(absolute)
-	return project, path, err
-}
-
-func (p *configProjects) at(dir, label string) (*agentconfig.Project, error) {
-	if i := slices.IndexFunc(*p, func(project agentconfig.Project) bool { return project.Label == label }); i >= 0 {
-		return &(*p)[i], nil
-	}
-	root, err := workspace.OpenTrusted(dir)
-	if err != nil {
-		return nil, err
-	}
-	*p = append(*p, agentconfig.Project{Root: root, Label: label})
-	return &(*p)[len(*p)-1], nil
-}
-
-func (p *configProjects) close() {
-	for _, project := range *p {
-		project.Root.Close()
-	}
-}
-
-// projectFolder is the top of the repository that holds a path. Outside one, it
-// is the path's own folder, or the one that holds its .claude or the like.
-func projectFolder(path string) string {
-	if info, err := os.Stat(path); err != nil || !info.IsDir() {
-		path = filepath.Dir(path)
-	}
-	folder := path
-	for dir := path; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
-		if _, err := os.Stat(filepath.Join(dir, ".git")); err == nil {
-			return dir
-		}
-		if folder == path && agentconfig.IsHostFolder(filepath.Base(dir)) {
-			folder = filepath.Dir(dir)
-		}
-	}
-	return folder
 }
