@@ -24,8 +24,8 @@ type model struct {
 
 	// byTopName holds the files that declare a name at their top level.
 	byTopName map[string][]*file
-	// byFirstName holds the relative references that start with a name.
-	byFirstName map[string][]*reference
+	// searches holds the references that a new name could capture.
+	searches map[search][]*reference
 	// packages holds every package and each start of one, such as a and a.b for a.b.c.
 	packages map[string]bool
 	done     []Done
@@ -183,15 +183,35 @@ func newFile(name string, tree *syntax.File) *file {
 
 // indexNames prepares the lookups that depend on the packages' names.
 func (m *model) indexNames() {
-	m.packages, m.byFirstName = map[string]bool{}, map[string][]*reference{}
+	m.packages, m.searches = map[string]bool{}, map[search][]*reference{}
 	for _, f := range m.ordered {
 		for i := range f.pkg {
 			m.packages[strings.Join(f.pkg[:i+1], ".")] = true
 		}
 		for _, r := range f.references {
-			if names, absolute := r.spelling(); r.scope != nil && !absolute {
-				m.byFirstName[names[0]] = append(m.byFirstName[names[0]], r)
-			}
+			m.indexSearch(r)
+		}
+	}
+}
+
+// search is a name that is looked for in a message or service, or with no scope, in a package.
+type search struct {
+	name  string
+	scope *symbol
+}
+
+func searchIn(scope *symbol, name string) search {
+	if scope.parent == nil {
+		return search{name: name}
+	}
+	return search{name, scope}
+}
+
+func (m *model) indexSearch(r *reference) {
+	if names, absolute := r.spelling(); !absolute {
+		for scope := r.scope; scope != nil; scope = scope.parent {
+			key := searchIn(scope, names[0])
+			m.searches[key] = append(m.searches[key], r)
 		}
 	}
 }

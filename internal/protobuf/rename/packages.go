@@ -31,7 +31,7 @@ func (m *model) renamePackage(f *file, name string) (withheld string) {
 		for _, member := range members {
 			member.pkg = pkg
 		}
-		return m.respell()
+		return m.respell(pkg)
 	}
 	if r := move(to); r != nil {
 		move(from)
@@ -84,10 +84,13 @@ func (m *model) packageClash(f *file, to []string) string {
 	return ""
 }
 
-// respell writes every reference for the packages as they now are, with the
-// fewest added words that keep its meaning. It returns one for which none do.
-func (m *model) respell() *reference {
+// respell writes anew the references of the files that see pkg, with the fewest
+// added words that keep their meaning. It returns one for which none do.
+func (m *model) respell(pkg []string) *reference {
 	for _, f := range m.ordered {
+		if !slices.ContainsFunc(f.visible, func(seen *file) bool { return slices.Equal(seen.pkg, pkg) }) {
+			continue
+		}
 		for _, r := range f.references {
 			if r.meaning.target != nil {
 				r.respell()

@@ -119,21 +119,14 @@ func hasPrefix(name, prefix []string) bool {
 // diverted reports whether the model's changes have altered what r means.
 func (r *reference) diverted() bool { return r.scope != nil && r.resolve(r.file.visible) != r.meaning }
 
-// firstDiverted looks only at the references that can see the members of scope, if one is given.
-func firstDiverted(references []*reference, scope *symbol) *reference {
+// firstDiverted returns one of references whose meaning the renaming of s has altered, or nil.
+func (s *symbol) firstDiverted(references []*reference) *reference {
 	for _, r := range references {
-		if (scope == nil || scope.parent == nil || r.scope.isWithin(scope)) && r.diverted() {
+		if slices.Contains(r.file.visible, s.file) && r.diverted() {
 			return r
 		}
 	}
 	return nil
-}
-
-func (s *symbol) isWithin(scope *symbol) bool {
-	for s != nil && s != scope {
-		s = s.parent
-	}
-	return s != nil
 }
 
 // bind makes the last parts of r follow target and the scopes around it.

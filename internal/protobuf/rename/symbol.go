@@ -212,7 +212,7 @@ func (m *model) tryName(s *symbol, name string) (withheld string) {
 		c.setName(c.to)
 	}
 	for _, c := range changes {
-		if r := cmp.Or(firstDiverted(c.uses, nil), firstDiverted(m.byFirstName[c.to], c.parent)); r != nil {
+		if r := cmp.Or(c.firstDiverted(c.uses), c.firstDiverted(m.searches[searchIn(c.parent, c.to)])); r != nil {
 			for _, c := range changes {
 				c.setName(c.from)
 			}
@@ -221,7 +221,11 @@ func (m *model) tryName(s *symbol, name string) (withheld string) {
 	}
 	for _, c := range changes {
 		c.claimKeys()
-		m.byFirstName[c.to] = append(m.byFirstName[c.to], c.uses...)
+		for _, r := range c.uses {
+			if r.parts[0].symbol == c.symbol {
+				m.indexSearch(r)
+			}
+		}
 		if c.parent == c.file.top {
 			m.byTopName[c.to] = append(m.byTopName[c.to], c.file)
 		}

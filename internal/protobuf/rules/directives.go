@@ -118,14 +118,18 @@ func (d *directives) singleOut(rule string, n *syntax.Node) bool {
 // offAt reports whether offset is between a disable and an enable of rule.
 func (d *directives) offAt(rule string, offset int) bool {
 	switches := d.switches[rule]
-	passed := sort.Search(len(switches), func(i int) bool { return switches[i].at > offset })
+	passed := countUpTo(switches, offset)
 	return passed > 0 && switches[passed-1].verb == disable
+}
+
+func countUpTo(switches []directive, offset int) int {
+	return sort.Search(len(switches), func(i int) bool { return switches[i].at > offset })
 }
 
 // switchWithin reports whether moving the text of span could change what a disable or enable covers.
 func (d *directives) switchWithin(span syntax.Span) bool {
 	for _, switches := range d.switches {
-		if slices.ContainsFunc(switches, func(one directive) bool { return span.Start <= one.at && one.at < span.End }) {
+		if next := countUpTo(switches, span.Start-1); next < len(switches) && switches[next].at < span.End {
 			return true
 		}
 	}

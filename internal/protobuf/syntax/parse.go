@@ -1,9 +1,12 @@
 package syntax
 
 import (
+	"cmp"
 	"errors"
+	"fmt"
 	"strings"
 
+	"github.com/bufbuild/protocompile/ast"
 	"github.com/bufbuild/protocompile/parser"
 	"github.com/bufbuild/protocompile/reporter"
 )
@@ -28,7 +31,7 @@ func Parse(text string) (*File, *Mistake) {
 		return nil, &Mistake{offset, "the nesting is deeper than the limit of 1,000 levels"}
 	}
 	file := &File{Text: text}
-	tree, err := parser.Parse("", strings.NewReader(text), reporter.NewHandler(nil))
+	tree, err := parseTree(text)
 	if located, ok := errors.AsType[reporter.ErrorWithPos](err); ok {
 		// The parser's offsets start after a byte order mark.
 		offset := min(file.Start()+located.GetPosition().Offset, len(text))
@@ -41,6 +44,18 @@ func Parse(text string) (*File, *Mistake) {
 		return nil, err
 	}
 	return file, nil
+}
+
+// parseTree keeps the mistake that the parser has reported if it then panics,
+// as it does on an extensions statement with options and no semicolon.
+func parseTree(text string) (tree *ast.FileNode, err error) {
+	handler := reporter.NewHandler(nil)
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = cmp.Or(handler.Error(), fmt.Errorf("the parser gave up: %v", cause))
+		}
+	}()
+	return parser.Parse("", strings.NewReader(text), handler)
 }
 
 // tooDeep returns the offset at which brackets nest past the limit, or -1. It
