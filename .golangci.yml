@@ -1,7 +1,7 @@
 version: "2"
 
 run:
-  build-tags: [e2e]
+  build-tags: [e2e, release]
   allow-parallel-runners: true
 
 linters:
@@ -54,6 +54,11 @@ linters:
           deny:
             - { pkg: github.com/solhint-mcp/solhint-mcp/internal/lint, desc: the release code imports toolset }
             - { pkg: github.com/solhint-mcp/solhint-mcp/internal/agentconfig, desc: the release code imports toolset }
+        release-knows-no-lint:
+          files: ["**/release/*.go", "**/release/github/**", "**/release/homebrew/**", "**/release/mcpb/**", "**/registry/*.go", "**/npmwrap/*.go", "!$test"]
+          deny:
+            - { pkg: github.com/solhint-mcp/solhint-mcp/internal/lint, desc: releasing is independent of linting }
+            - { pkg: github.com/solhint-mcp/solhint-mcp/internal/check, desc: releasing is independent of linting }
         rules-do-no-io:
           files: ["**/internal/*/rules/**", "**/internal/*/syntax/**", "!$test"]
           deny:

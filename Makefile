@@ -2,9 +2,10 @@
 
 EXE   := $(shell go env GOEXE)
 PEERS := e2e/node_modules/.package-lock.json
+RELEASE_PEERS := e2e/release/node_modules/.package-lock.json
 NODE_BIN := e2e/node_modules/.bin
 
-.PHONY: build test test-unit test-e2e lint lint-config lock bench
+.PHONY: build test test-unit test-e2e test-release lint lint-config lock bench
 
 build:
 	CGO_ENABLED=0 go build -o bin/solhint-mcp$(EXE) ./cmd/solhint-mcp
@@ -18,11 +19,17 @@ test-unit:
 test-e2e: build $(PEERS)
 	go test -tags e2e -count=1 -timeout 30m ./e2e/...
 
-lint: bin/golangci-lint$(EXE) $(PEERS) lint-config
+# Needs PostgreSQL and Ruby too. The tests start every server themselves, on loopback.
+test-release: build $(PEERS) $(RELEASE_PEERS) bin/goreleaser$(EXE) bin/mcp-registry$(EXE) bin/actionlint$(EXE)
+	go test -tags e2e,release -count=1 -timeout 40m ./e2e/release
+
+lint: bin/golangci-lint$(EXE) bin/actionlint$(EXE) $(PEERS) lint-config
 	bin/golangci-lint$(EXE) run
 	GOOS=darwin go vet ./...
 	GOOS=windows go vet ./...
 	$(NODE_BIN)/oxlint --deny-warnings --ignore-pattern testdata --ignore-pattern examples --no-error-on-unmatched-pattern .
+	node e2e/node_modules/typescript/bin/tsc --project tools/tsconfig.json
+	bin/actionlint$(EXE)
 
 # The docs name our tools too. Those on pins and on lint-config name made-up ones.
 lint-config: build
@@ -41,5 +48,21 @@ bench: build $(PEERS)
 $(PEERS): e2e/package-lock.json
 	cd e2e && npm ci
 
+$(RELEASE_PEERS): e2e/release/package-lock.json
+	cd e2e/release && npm ci
+
 bin/golangci-lint$(EXE): tools/go.mod
 	go build -C tools -o ../$@ github.com/golangci/golangci-lint/v2/cmd/golangci-lint
+
+# Each of these has a module of its own, so that it is built with the dependencies
+# that its authors chose. Without optimisation they compile in a third of the time.
+BUILD_TOOL = CGO_ENABLED=0 go build -C $(<D) -gcflags='all=-N -l -dwarf=false' -ldflags='-s -w' -o ../../$@ tool
+
+bin/goreleaser$(EXE): tools/goreleaser/go.mod
+	$(BUILD_TOOL)
+
+bin/mcp-registry$(EXE): tools/registry/go.mod
+	$(BUILD_TOOL)
+
+bin/actionlint$(EXE): tools/actionlint/go.mod
+	$(BUILD_TOOL)

@@ -46,6 +46,8 @@ func Main(ctx context.Context, args []string, streams Streams) int {
 		newLintProtoCommand(),
 		newStatsCommand(),
 		newToolsCommand(),
+		newReleaseCommand(),
+		newRegistryCommand(),
 		newVersionCommand(),
 	)
 	root.Version = buildinfo.Version

@@ -1,0 +1,185 @@
+//go:build e2e && release
+
+package release_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/solhint-mcp/solhint-mcp/e2e/harness"
+)
+
+// publishAs puts a package on npm as someone's own work.
+func (w *world) publishAs(user, manifest string) {
+	w.t.Helper()
+	dir := w.t.TempDir()
+	harness.WriteFiles(w.t, dir, map[string]string{"package.json": manifest})
+	w.loginToNPM(user)
+	w.exec(dir, "npm", "publish").want(0)
+	w.loginToNPM("maintainer")
+	w.takeWrites()
+}
+
+func TestAnObstacleAnywhereStopsTheReleaseBeforeAnyWrite(t *testing.T) {
+	t.Parallel()
+	built := newQuickTiny(t, "stopped")
+	for name, test := range map[string]struct {
+		arrange func(project)
+		args    []string
+		want    []string
+	}{
+		"other bytes on npm": {
+			arrange: func(p project) { p.publishAs("maintainer", `{"name": "@acme/stopped", "version": "0.1.0"}`) },
+			want:    []string{"@acme/stopped@0.1.0 is on npm with other contents"},
+		},
+		"an npm name that is someone else's": {
+			arrange: func(p project) { p.publishAs("stranger", `{"name": "@acme/stopped", "version": "0.0.1"}`) },
+			want:    []string{"@acme/stopped is someone else's"},
+		},
+		"an npm name with other maintainers": {
+			arrange: func(p project) {
+				p.interceptWith(func(c call) {
+					if c.r.URL.Path == "/@acme/stopped" { // The public registry lists them, and Verdaccio does not.
+						respond(c.w, 200, object{"maintainers": []object{{"name": "stranger"}}})
+					} else {
+						c.pass()
+					}
+				})
+			},
+			want: []string{"@acme/stopped belongs to stranger, and npm is logged in as maintainer"},
+		},
+		"other bytes in the public release": {
+			arrange: func(p project) {
+				p.remote().releases = []*fakeRelease{{id: 1, Tag: "v0.1.0", assets: []*fakeAsset{{2, "server.json", "uploaded", []byte("{}")}}}}
+			},
+			want: []string{"has server.json with other contents"},
+		},
+		"another entry in the Registry": {
+			arrange: func(project) {
+				exchange("POST", services.registry+"/v0.1/publish", registryToken().Token, server(object{"name": "io.github.Acme/stopped", "version": "0.1.0", "packages": nil}), nil)
+			},
+			want: []string{"with other content (description, packages, repository)"},
+		},
+		"other archives in the tap": {
+			arrange: func(p project) {
+				p.tap().files["Formula/stopped.rb"] = strings.Replace(read(p.t, p.dir, "dist", "homebrew", "stopped.rb"), `sha256 "`, `sha256 "0`, 1)
+			},
+			want: []string{"the tap has version 0.1.0 with other archives"},
+		},
+		"a tag that was moved": {
+			arrange: func(p project) { p.remote().references["tags/v0.1.0"] = "0123456789abcdef" },
+			want:    []string{"the tag v0.1.0 is at commit 0123456789ab"},
+		},
+		"a commit that was not pushed": {
+			arrange: func(p project) { clear(p.remote().references) },
+			want:    []string{"push it"},
+		},
+		"a repository that GitHub spells otherwise": {
+			arrange: func(p project) { p.remote().name = "ACME/stopped" },
+			want:    []string{"GitHub calls the repository ACME/stopped"},
+		},
+		"a private repository": {
+			arrange: func(p project) { p.remote().private = true },
+			want:    []string{"is private"},
+		},
+		"no tap": {
+			arrange: func(p project) { delete(p.github.repositories, "acme/homebrew-tap") },
+			want:    []string{"Acme/homebrew-tap does not exist"},
+		},
+		"no credential at all": {
+			arrange: func(p project) { p.env["GITHUB_TOKEN"], p.env["MCP_OIDC_TOKEN"] = "", ""; p.loginToNPM("") },
+			want:    []string{"github: there is no token", "npm: npm is not logged in", "registry: no credential", "homebrew: there is no token"},
+		},
+		"credentials that fall short": {
+			arrange: func(p project) { p.env["GITHUB_TOKEN"], p.env["HOMEBREW_TAP_TOKEN"] = readerToken, "revoked" },
+			args:    []string{"--login", "none"},
+			want:    []string{"cannot write to Acme/stopped", "may publish io.modelcontextprotocol.anonymous/*, but not io.github.Acme/stopped", "Bad credentials"},
+		},
+		"OIDC before the first publish": {
+			arrange: func(p project) { p.enterActions(); delete(p.env, "HOMEBREW_TAP_TOKEN") },
+			args:    []string{"--login", "github-oidc"},
+			want:    []string{"@acme/stopped is not on npm yet, and OIDC cannot create a package", "set HOMEBREW_TAP_TOKEN"},
+		},
+		"a formula for a release that is not public": {
+			arrange: func(project) {},
+			args:    []string{"--only", "homebrew"},
+			want:    []string{"which is not public"},
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			p := built.afresh(t)
+			test.arrange(p)
+			p.publish(test.args...).want(2, append(test.want, "nothing was published")...)
+			p.wantNoWrites()
+		})
+	}
+
+	p := built.afresh(t)
+	p.publish("--only", "nmp").want(2, `there is no step "nmp"`)
+	edit(t, p.dir, "README.md", "#", "##")
+	p.publish().want(2, "not committed", "README.md")
+	p.commit("Reword")
+	p.publish().want(2, "dist/ was built from commit")
+	p.git(p.dir, "reset", "--hard", "v0.1.0")
+	edit(t, p.dir, "dist/server.json", "stopped MCP server", "edited by hand")
+	p.publish().want(2, "dist/server.json is gone or has changed")
+	p.wantNoWrites()
+}
+
+func TestLaterVersionsPrereleasesAndBackports(t *testing.T) {
+	t.Parallel()
+	p := newQuickTiny(t, "history")
+	// The first release comes from a laptop, with a tag that GitHub does not have yet.
+	delete(p.remote().references, "tags/v0.1.0")
+	p.publish("--only", "npm").want(0, "skipped    github")
+	p.publish().want(0, "unchanged  npm")
+	if commit := p.remote().references["tags/v0.1.0"]; commit != p.plan().Commit {
+		t.Errorf("GitHub put the tag on %s", commit)
+	}
+	latest := func() []string {
+		tags, listed := npmListingOf("@acme/history").Tags, ""
+		for _, entry := range registryEntriesOf("io.github.Acme/history") {
+			if entry.Meta["io.modelcontextprotocol.registry/official"].IsLatest {
+				_, listed, _ = strings.Cut(string(entry.Server), `"version":"`)
+			}
+		}
+		_, formula, _ := strings.Cut(p.tap().files["Formula/history.rb"], `version "`)
+		return []string{tags["latest"], tags["next"], p.remote().latest, strings.Split(listed, `"`)[0], strings.Split(formula, `"`)[0]}
+	}
+
+	p.enterActions()
+	edit(t, p.dir, "main.go", "Hello.", "Hello, everyone.")
+	p.commit("Greet <everyone> by *name*")
+	p.build("0.2.0")
+	p.takeWrites()
+	p.interceptWith(func(c call) {
+		if strings.HasSuffix(c.r.URL.Path, "/exchange/package/@acme/history") {
+			respond(c.w, 404, object{})
+		} else {
+			c.pass()
+		}
+	})
+	p.release("publish").want(2, "npm does not trust this workflow with @acme/history;")
+	p.wantNoWrites()
+	p.interceptWith(nil)
+	p.release("publish").want(0)
+	wantEqual(t, "after 0.2.0", latest(), []string{"0.2.0", "", "v0.2.0", "0.2.0", "0.2.0"})
+	if notes := p.remote().public("v0.2.0").Body; !strings.Contains(notes, `- Greet \<everyone\> by \*name\*`) || strings.Contains(notes, "Release 0.1.0") {
+		t.Errorf("the notes are:\n%s", notes)
+	}
+
+	p.build("0.3.0-rc.1")
+	p.release("publish").want(0, "skipped    registry  a prerelease", "skipped    homebrew  a prerelease")
+	wantEqual(t, "after a prerelease", latest(), []string{"0.2.0", "0.3.0-rc.1", "v0.2.0", "0.2.0", "0.2.0"})
+
+	p.git(p.dir, "checkout", "-b", "backport", "v0.1.0")
+	p.build("0.1.1")
+	p.release("publish").want(0, "published  registry", "the tap has the later version 0.2.0")
+	wantEqual(t, "after a backport", latest(), []string{"0.2.0", "0.3.0-rc.1", "v0.2.0", "0.2.0", "0.2.0"})
+	p.release("verify").want(0, "npx @acme/history@0.1.1 answers", "skipped    homebrew")
+
+	p.git(p.dir, "checkout", "main")
+	p.release("build").want(0)
+	p.release("publish", "--prerelease-to", "registry,homebrew").want(0)
+	wantEqual(t, "after a prerelease to everywhere", latest(), []string{"0.2.0", "0.3.0-rc.1", "v0.2.0", "0.3.0-rc.1", "0.3.0-rc.1"})
+}

@@ -1,0 +1,128 @@
+//go:build e2e && release
+
+package release_test
+
+import (
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/solhint-mcp/solhint-mcp/e2e/harness"
+	"github.com/solhint-mcp/solhint-mcp/registry"
+)
+
+func TestAServerSetUpByInitIsReleasedEverywhere(t *testing.T) {
+	t.Parallel()
+	p := newTiny(t, "tiny")
+	p.release("check").want(0, "io.github.Acme/tiny 0.1.0 passes")
+	p.exec(p.dir, harness.Repo("bin", "goreleaser"), "check").want(0)
+	p.exec(p.dir, harness.Repo("bin", "actionlint")).want(0)
+	p.build("0.1.0")
+	plan := p.plan()
+	if len(plan.Platforms) != 6 || len(plan.Assets) != 14 {
+		t.Fatalf("built %d platform packages and %d assets, want 6 and 14", len(plan.Platforms), len(plan.Assets))
+	}
+
+	p.release("verify").want(1, "has no public release v0.1.0", "@acme/tiny is not on npm", "is not in the MCP Registry")
+	p.release("check", "--online").want(0, "npm does not serve @acme/tiny@0.1.0 yet", "does not have this version yet")
+	p.publish("--dry-run").want(0, "planned    npm       @acme/tiny@0.1.0", "planned    homebrew")
+	p.wantNoWrites()
+
+	p.publish().want(0)
+	want := []string{"github POST /repos/Acme/tiny/releases"}
+	for _, asset := range plan.Assets {
+		want = append(want, "github POST /uploads/Acme/tiny/releases/ID/assets "+asset.Name)
+	}
+	for _, platform := range strings.Fields("darwin-x64 darwin-arm64 linux-x64 linux-arm64 win32-x64 win32-arm64") {
+		want = append(want, "npm PUT /@acme/tiny-"+platform)
+	}
+	want = append(want, "npm PUT /@acme/tiny", "github PATCH /repos/Acme/tiny/releases/ID", "registry POST /v0.1/publish",
+		"github PUT /repos/Acme/homebrew-tap/contents/Formula/tiny.rb")
+	attempts, _ := p.takeWrites()
+	wantEqual(t, "writes", attempts, want)
+
+	p.callThroughNPX(t.TempDir(), "@acme/tiny", "greet").want(0, "tiny 0.1.0", "Hello.")
+	p.wantListed()
+	p.release("verify").want(0, "12 assets match", "npx @acme/tiny@0.1.0 answers", "0.1.0 is active", "matches 4 archives")
+	p.release("check", "--online").want(0, `with the mcpName "io.github.Acme/tiny"`, "has this version already")
+	if again := p.publish().want(0).Stdout; strings.Count(again, "unchanged") != len(want) {
+		t.Errorf("a second run reports:\n%s", again)
+	}
+	p.wantNoWrites()
+}
+
+// callThroughNPX installs a package from an empty cache, and calls one of its tools with the official client.
+func (w *world) callThroughNPX(dir, name, tool string) result {
+	w.t.Helper()
+	return w.call(dir, tool, "npx", "-y", "--cache", w.t.TempDir(), name)
+}
+
+func (w *world) call(dir, tool string, command ...string) result {
+	w.t.Helper()
+	return w.exec(dir, "node", append([]string{harness.Repo("e2e", "release", "testdata", "call.mjs"), tool}, command...)...)
+}
+
+// wantListed requires that the Registry returns the build's server.json, with true hashes.
+func (p project) wantListed() {
+	p.t.Helper()
+	entries := registryEntriesOf(p.plan().Name)
+	var listed, built registry.Server
+	if len(entries) != 1 || json.Unmarshal(entries[0].Server, &listed) != nil || json.Unmarshal([]byte(read(p.t, p.dir, "dist", "server.json")), &built) != nil {
+		p.t.Fatalf("the Registry has %d entries, want one", len(entries))
+	}
+	if keys := registry.Differences(&listed, &built); len(keys) > 0 || len(listed.Packages) != 7 {
+		p.t.Fatalf("the Registry's entry has %d packages and differs in %q", len(listed.Packages), keys)
+	}
+	for _, bundle := range listed.Packages[1:] {
+		if asset := p.remote().public(p.plan().Tag).asset(filepath.Base(bundle.Identifier)); asset == nil || sha256Of(asset.data) != bundle.FileSHA256 {
+			p.t.Errorf("%s is not in the release with the hash that the Registry gives", bundle.Identifier)
+		}
+	}
+}
+
+func TestBuildRefusesWhatCouldNotBeReleased(t *testing.T) {
+	t.Parallel()
+	p := newQuickTiny(t, "refused")
+	p.release("build", "--from-dist").want(0)
+
+	harness.WriteFiles(t, p.dir, map[string]string{"notes.txt": "unsaved"})
+	p.release("build").want(2, "not committed", "notes.txt")
+	p.publish().want(2, "no finished build")
+	p.commit("Add notes")
+	p.release("build").want(2, "git tag v0.1.0")
+	p.git(p.dir, "tag", "--force", "v0.1.0")
+	p.release("build", "--from-dist").want(2, "dist/ was built from commit")
+
+	p.release("version", "minor").want(0, "0.1.0 -> 0.2.0")
+	p.release("build").want(1, `is "0.2.0", but HEAD is tagged v0.1.0`)
+	p.release("build", "--snapshot").want(0, "answers as tiny 0.2.0-SNAPSHOT-")
+	p.publish().want(2, "snapshot")
+
+	edit(t, p.dir, "main.go", `"version": version`, `"version": "1.0.0"`)
+	p.release("build", "--snapshot").want(2, `gives the version "1.0.0"`)
+	p.git(p.dir, "checkout", "main.go")
+	edit(t, p.dir, "main.go", "func main() {", `func main() { os.Stdout.WriteString("Starting\n")`)
+	p.release("build", "--snapshot").want(2, `prints "Starting" on standard output`)
+	edit(t, p.dir, "main.go", "func main() {", "func main() { undeclared();")
+	p.release("build", "--snapshot").want(2, "undefined: undeclared", "GoReleaser failed")
+	p.wantNoWrites()
+}
+
+func TestBuildTakesTheServerFromAmongSeveralPrograms(t *testing.T) {
+	t.Parallel()
+	p := newQuickTiny(t, "several")
+	config := read(t, p.dir, ".goreleaser.yaml")
+	build := config[strings.Index(config, "  - main:"):strings.Index(config, "\narchives:")]
+	edit(t, p.dir, ".goreleaser.yaml", build, build+strings.Replace(build, `binary: "several"`, "binary: admin\n    id: admin", 1))
+	p.release("build", "--snapshot").want(2, "GoReleaser built admin and several")
+
+	edit(t, p.dir, "package.json", `"private": true,`, `"private": true, "bin": {"several": "unused.js"},`)
+	p.release("build", "--snapshot").want(0)
+	formula := read(t, p.dir, "dist", "homebrew", "several.rb")
+	if tarballs, _ := os.ReadDir(filepath.Join(p.dir, "dist", "npm")); len(tarballs) != 2 || !slices.Contains(strings.Split(formula, "\n"), `    bin.install "several"`) {
+		t.Errorf("built %d tarballs and this formula:\n%s", len(tarballs), formula)
+	}
+}

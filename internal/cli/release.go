@@ -1,0 +1,210 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/solhint-mcp/solhint-mcp/internal/suggest"
+	"github.com/solhint-mcp/solhint-mcp/registry"
+	"github.com/solhint-mcp/solhint-mcp/release"
+)
+
+func newReleaseCommand() *cobra.Command {
+	return newGroup(&cobra.Command{
+		Use:   "release",
+		Short: "Release an MCP server to npm, GitHub, the MCP Registry and Homebrew",
+		Long: `Release an MCP server to npm, GitHub, the MCP Registry and Homebrew.
+
+Every command works on the current folder, and reads its names from server.json
+and package.json there.`,
+		Example: `  solhint-mcp release version minor
+  git commit -am 'Release 1.3.0' && git tag v1.3.0 && git push
+  solhint-mcp release build
+  solhint-mcp release publish`,
+	},
+		newReleaseInitCommand(), newReleaseVersionCommand(), newReleaseCheckCommand(),
+		newReleaseBuildCommand(), newReleasePublishCommand(), newReleaseVerifyCommand(),
+	)
+}
+
+// newGroup makes a mistyped subcommand an error. Left alone, Cobra prints the help and exits 0.
+func newGroup(group *cobra.Command, commands ...*cobra.Command) *cobra.Command {
+	group.AddCommand(commands...)
+	group.RunE = func(cmd *cobra.Command, args []string) error {
+		if len(args) == 0 {
+			return cmd.Help()
+		}
+		var names []string
+		for _, command := range commands {
+			names = append(names, command.Name())
+		}
+		return usageError(cmd, fmt.Errorf("unknown command %q%s", args[0], suggest.Hint(args[0], names)))
+	}
+	return group
+}
+
+// checkExit gives problems in the manifests the exit code of findings.
+func checkExit(err error) error {
+	if errors.As(err, new(*release.CheckError)) {
+		return &exitError{exitFindings, err}
+	}
+	return err
+}
+
+func newReleaseInitCommand() *cobra.Command {
+	options := release.InitOptions{Dir: "."}
+	cmd := &cobra.Command{
+		Use:   "init",
+		Short: "Set up a Go MCP server for release",
+		Long: `Write server.json, package.json, .goreleaser.yaml and a release workflow, from
+go.mod and the git remote. A file that exists is kept as it is.`,
+		Example: `  solhint-mcp release init --description 'Forecasts and warnings for any place'`,
+		Args:    cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			result, err := release.Init(cmd.Context(), options)
+			out := cmd.OutOrStdout()
+			for _, name := range result.Written {
+				fmt.Fprintln(out, "wrote", name)
+			}
+			for _, name := range result.Kept {
+				fmt.Fprintln(out, "kept ", name)
+			}
+			if len(result.Advice) > 0 {
+				fmt.Fprintf(out, "\nNext:\n- %s\n", strings.Join(result.Advice, "\n- "))
+			}
+			return err
+		},
+	}
+	cmd.Flags().StringVar(&options.Main, "main", "", "the `FOLDER` of the server's main package, if the module has several")
+	cmd.Flags().StringVar(&options.Description, "description", "", "what the server does, in up to 100 characters of `TEXT`")
+	cmd.Flags().StringVar(&options.NPMName, "npm-name", "", "the `NAME` of the npm package (default @owner/program)")
+	return cmd
+}
+
+func newReleaseVersionCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "version <X.Y.Z|major|minor|patch>",
+		Short: "Set the version in every manifest",
+		Long: `Set the version in server.json, package.json, npm's lock file and the files in
+mcpRelease.versionFiles. Nothing else in them changes, and nothing is committed.`,
+		Example: `  solhint-mcp release version patch
+  solhint-mcp release version 2.0.0-rc.1`,
+		Args: cobra.ExactArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			change, err := release.SetVersion(".", args[0])
+			switch {
+			case err != nil:
+				return checkExit(err)
+			case len(change.Files) == 0:
+				fmt.Fprintf(cmd.OutOrStdout(), "The version is %s already.\n", change.To)
+			default:
+				fmt.Fprintf(cmd.OutOrStdout(), "%s -> %s in %s\n", change.From, change.To, strings.Join(change.Files, ", "))
+			}
+			return nil
+		},
+	}
+}
+
+func newReleaseCheckCommand() *cobra.Command {
+	options, asJSON := release.CheckOptions{Dir: "."}, false
+	cmd := &cobra.Command{
+		Use:   "check",
+		Short: "Find what would fail a release, before anything is published",
+		Long: `Check server.json against the MCP Registry's rules, and its agreement with
+package.json and the git tag. The server may be written in any language.
+
+Exits 0 if there is no error, 1 if there is one, and 2 if a service could not be asked.`,
+		Example: `  solhint-mcp release check
+  solhint-mcp release check --online --json`,
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			report, err := release.Check(cmd.Context(), options)
+			return printCheck(cmd, report, asJSON, err)
+		},
+	}
+	cmd.Flags().BoolVar(&options.Online, "online", false, "also ask npm and the Registry what they have of this version")
+	cmd.Flags().BoolVar(&asJSON, "json", false, "print the report as JSON")
+	registryFlag(cmd.Flags(), &options.Registry)
+	npmRegistryFlag(cmd.Flags(), &options.NPM)
+	return cmd
+}
+
+// printCheck prints a report, which incomplete may have cut short, and returns the command's result.
+func printCheck(cmd *cobra.Command, report release.Report, asJSON bool, incomplete error) error {
+	ok := report.OK() && incomplete == nil
+	if asJSON {
+		incomplete = errors.Join(incomplete, writeJSON(cmd, toStdout, struct {
+			OK bool `json:"ok"`
+			release.Report
+		}{ok, report}))
+	} else {
+		printProblems(cmd.OutOrStdout(), report, ok)
+	}
+	if incomplete == nil && !ok {
+		return &exitError{code: exitFindings}
+	}
+	return incomplete
+}
+
+func printProblems(out io.Writer, report release.Report, ok bool) {
+	count := map[registry.Severity]int{}
+	for _, problem := range report.Problems {
+		fmt.Fprintln(out, problem)
+		count[problem.Severity]++
+	}
+	if online := report.Online; online != nil {
+		for _, state := range online.NPM {
+			if state.Served {
+				fmt.Fprintf(out, "npm serves %s@%s with the mcpName %q.\n", state.Name, state.Version, state.MCPName)
+			}
+		}
+		if online.Registry == "absent" {
+			fmt.Fprintln(out, "The Registry does not have this version yet.")
+		} else if online.Registry != "" {
+			fmt.Fprintf(out, "The Registry has this version already, as %s.\n", online.Registry)
+		}
+	}
+	if ok {
+		fmt.Fprintf(out, "%s %s passes the check.\n", report.Name, report.Version)
+	} else if !report.OK() {
+		fmt.Fprintf(out, "Errors: %d. Warnings: %d.\n", count[registry.Error], count[registry.Warning])
+	}
+}
+
+func newReleaseBuildCommand() *cobra.Command {
+	options := release.BuildOptions{Dir: "."}
+	cmd := &cobra.Command{
+		Use:   "build",
+		Short: "Build every file of the release into dist/",
+		Long: `Check the manifests, build with GoReleaser and try the built server. Then add the
+npm tarballs, the bundles, the formula and the final server.json to dist/, with
+release.json, the plan that lists them. Nothing is published.`,
+		Example: `  solhint-mcp release build --snapshot
+  goreleaser release --clean --skip=publish && solhint-mcp release build --from-dist`,
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			options.Log = cmd.ErrOrStderr()
+			plan, err := release.Build(cmd.Context(), options)
+			if err != nil {
+				return checkExit(err)
+			}
+			out := cmd.OutOrStdout()
+			for _, file := range append(plan.Assets, plan.Formula) {
+				if file.Path != "" {
+					fmt.Fprintln(out, "dist/"+file.Path)
+				}
+			}
+			for _, pkg := range append(plan.Platforms, plan.Root) {
+				fmt.Fprintln(out, "dist/npm/"+pkg.File)
+			}
+			return nil
+		},
+	}
+	cmd.Flags().BoolVar(&options.Snapshot, "snapshot", false, "build the tree as it is, with no tag; the result cannot be published")
+	cmd.Flags().BoolVar(&options.FromDist, "from-dist", false, "take the dist/ that GoReleaser has made already")
+	return cmd
+}
