@@ -16,6 +16,7 @@ type suite struct {
 
 var suites = []suite{
 	{"protobuf", benchProtobuf},
+	{"check", benchCheck},
 }
 
 func main() {

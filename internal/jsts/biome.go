@@ -3,13 +3,11 @@ package jsts
 import (
 	"context"
 	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
-	"github.com/solhint-mcp/solhint-mcp/internal/lint"
 )
 
 const biomePackage = "@biomejs/biome"
@@ -66,19 +64,11 @@ search:
 	}
 	at.install = findInstall(at.dir, biomePackage, "biome")
 	// With builds for both C libraries installed, Biome's launcher has to choose.
-	if glibc, musl := at.install.platformFile("@biomejs/cli-", "", "biome"), at.install.platformFile("@biomejs/cli-", "-musl", "biome"); (glibc == "" || musl == "") && os.Getenv("BIOME_BINARY") == "" {
+	glibc, musl := at.install.platformFile("@biomejs/cli-", "", "biome"), at.install.platformFile("@biomejs/cli-", "-musl", "biome")
+	if (glibc == "" || musl == "") && os.Getenv("BIOME_BINARY") == "" {
 		at.install.native = glibc + musl
 	}
 	return at
-}
-
-type biomeDiagnostic struct {
-	Severity, Message, Category string
-	Location                    struct {
-		Path  string
-		Start struct{ Line, Column int }
-	}
-	Advices []struct{ Text string }
 }
 
 func (biome) lint(ctx context.Context, at home, files []string) (batch, error) {
@@ -88,22 +78,19 @@ func (biome) lint(ctx context.Context, at home, files []string) (batch, error) {
 	}
 	var report struct{ Diagnostics []biomeDiagnostic }
 	if !decodeReport(result, &report) {
-		if strings.HasPrefix(string(result.Stdout), "{") {
-			return nil, fmt.Errorf("cannot read the report of Biome %s; upgrade it to 2.4 or later, or set engines.biome to false", at.install.version)
-		}
 		return nil, failure(result)
 	}
 	found := batch{}
 	for _, d := range report.Diagnostics {
-		file := join(at.dir, d.Location.Path)
+		file := join(at.dir, d.path)
 		_, requested := slices.BinarySearch(files, file)
 		switch {
-		case !requested && d.Severity != "error" && d.Severity != "fatal":
+		case !requested && d.severity != "error" && d.severity != "fatal":
 			// Advice on a config.
 		case !requested:
-			return nil, errors.New(strings.TrimSpace(d.Location.Path + " " + d.Message))
-		case d.Location.Start.Line == 0 && !strings.HasPrefix(d.Category, "lint/"):
-			found.fail(file, errors.New(d.Message))
+			return nil, errors.New(strings.TrimSpace(d.path + " " + d.message))
+		case d.at.line == 0 && !strings.HasPrefix(d.category, "lint/"):
+			found.fail(file, errors.New(d.message))
 		default:
 			found.add(file, d.finding())
 		}
@@ -114,21 +101,3 @@ func (biome) lint(ctx context.Context, at home, files []string) (batch, error) {
 	return found, nil
 }
 
-func (d biomeDiagnostic) finding() lint.Finding {
-	finding := lint.Finding{Severity: lint.Note, Line: max(d.Location.Start.Line, 1), Column: max(d.Location.Start.Column, 1), Message: d.Message}
-	switch d.Severity {
-	case "error", "fatal":
-		finding.Severity = lint.Error
-	case "warning":
-		finding.Severity = lint.Warning
-	}
-	if d.Category != "parse" {
-		finding.Rule = d.Category
-	}
-	for _, advice := range d.Advices {
-		if strings.HasPrefix(advice.Text, "Safe fix:") {
-			finding.Fix = &lint.Fix{External: true}
-		}
-	}
-	return finding
-}

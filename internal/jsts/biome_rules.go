@@ -26,7 +26,7 @@ func biomeIsFileLocal(config map[string]any, version string) bool {
 	var major, minor int
 	_, err := fmt.Sscanf(version, "%d.%d", &major, &minor)
 	// Any rule that a later version's config names may be a new one that looks at other files.
-	listIsCurrent := err == nil && major == 2 && minor <= 6
+	listIsCurrent := err == nil && (major < 2 || major == 2 && minor <= 6)
 	return !anyMember(config, func(key string, value any) bool {
 		if value == "off" || value == "none" || value == false {
 			return false

@@ -94,7 +94,7 @@ func failure(result proc.Result) error {
 
 // decodeReport reads the JSON report of a linter, which exits with 1 if it finds an error.
 func decodeReport(result proc.Result, report any) bool {
-	// A plugin or a config script may have printed something first.
+	// The tool, a plugin or a config script may have printed something first.
 	start := 0
 	for line := range bytes.Lines(result.Stdout) {
 		if line[0] == '{' && bytes.Contains(line, []byte(`"diagnostics"`)) {

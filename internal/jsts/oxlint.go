@@ -1,6 +1,7 @@
 package jsts
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"encoding/json"
@@ -10,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/solhint-mcp/solhint-mcp/internal/lint"
+	"github.com/solhint-mcp/solhint-mcp/internal/parallel"
 )
 
 type oxlint struct{ cache lint.Cache }
@@ -62,19 +64,23 @@ type oxlintDiagnostic struct {
 }
 
 func (o *oxlint) lint(ctx context.Context, at home, files []string) (batch, error) {
-	result, err := at.install.run(ctx, at.dir, arguments(at.dir, files, "--format", "json", "--no-error-on-unmatched-pattern")...)
-	if err != nil {
+	var fixable []string
+	listed := make(chan error)
+	go func() {
+		listed <- parallel.Guard(func() (err error) {
+			fixable, err = o.fixableRules(ctx, at, files[0])
+			return err
+		})
+	}()
+	result, err := at.install.run(ctx, at.dir, arguments(at.dir, files, "--format", "json")...)
+	if err = cmp.Or(err, <-listed); err != nil {
 		return nil, err
 	}
 	var report struct{ Diagnostics []oxlintDiagnostic }
-	if !decodeReport(result, &report) || result.ExitCode != 0 && len(report.Diagnostics) == 0 {
+	// That is when its config ignores them all. Early versions lack the option that allows it.
+	nothingToLint := bytes.Contains(result.Stdout, []byte("No files found to lint"))
+	if !decodeReport(result, &report) || result.ExitCode != 0 && len(report.Diagnostics) == 0 && !nothingToLint {
 		return nil, failure(result)
-	}
-	var fixable []string
-	if len(report.Diagnostics) > 0 {
-		if fixable, err = o.fixableRules(ctx, at); err != nil {
-			return nil, err
-		}
 	}
 	found := batch{}
 	for _, d := range report.Diagnostics {
@@ -119,17 +125,17 @@ func (d oxlintDiagnostic) finding(fixable []string) lint.Finding {
 }
 
 // fixableRules lists the rules whose every finding --fix mends. Findings do not say so themselves.
-func (o *oxlint) fixableRules(ctx context.Context, at home) (fixable []string, err error) {
+func (o *oxlint) fixableRules(ctx context.Context, at home, anyFile string) (fixable []string, err error) {
 	key := lint.NewKey("oxlint rules", at.install.version)
 	if decode(o.cache.Get(key)[0], &fixable) {
 		return fixable, nil
 	}
-	result, err := at.install.run(ctx, at.install.dir, "--rules", "--format", "json")
-	if err != nil {
-		return nil, err
-	}
+	// It lists the rules only if it has a file that it could lint.
+	result, err := at.install.run(ctx, at.dir, arguments(at.dir, []string{anyFile}, "--rules", "--format", "json", "--no-ignore")...)
 	var rules []struct{ Value, Fix string }
-	_ = json.Unmarshal(result.Stdout, &rules) // An older Oxlint does not tell, and then no fix is promised.
+	if err != nil || json.Unmarshal(result.Stdout, &rules) != nil {
+		return nil, err // Without the list, no fix is promised.
+	}
 	// Plugins share names, and findings spell the plugins differently, so all rules of a name must agree.
 	always := map[string]bool{}
 	for _, rule := range rules {

@@ -20,6 +20,9 @@ func printGitHub(out *bufio.Writer, report Report) {
 	for _, notice := range report.Degraded {
 		fmt.Fprintf(out, "::warning title=Degraded run::%s\n", escapeData.Replace(notice))
 	}
+	for _, failure := range report.Failures {
+		fmt.Fprintf(out, "::error title=Incomplete check::%s\n", escapeData.Replace(failure))
+	}
 	prefix := folderInCheckout(report.Dir)
 	for _, file := range report.Files {
 		path := escapeProperty.Replace(prefix + file.Path)

@@ -17,6 +17,8 @@ type Report struct {
 	Files []lint.File
 	// Degraded goes into the formats that have a place for it: sarif and github.
 	Degraded []string
+	// Failures are like Degraded, and mark the whole run as failed.
+	Failures []string
 	// Dir is the absolute folder that the paths are relative to.
 	Dir string
 	// Color applies to the stylish format.

@@ -40,6 +40,9 @@ func printSARIF(out *bufio.Writer, report Report) {
 			results = append(results, entry)
 		}
 	}
+	for _, failure := range report.Failures {
+		notifications = append(notifications, object{"level": "error", "message": object{"text": failure}})
+	}
 	successful := len(notifications) == 0
 	for _, notice := range report.Degraded {
 		notifications = append(notifications, object{"level": "warning", "message": object{"text": notice}})

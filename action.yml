@@ -1,0 +1,58 @@
+name: solhint-mcp check
+description: Lint Solidity, Protobuf, JavaScript, TypeScript and agent configs, and annotate the findings.
+branding:
+  icon: check-circle
+  color: blue
+
+inputs:
+  paths:
+    description: Files and folders to check, one to a line.
+    default: .
+  working-directory:
+    description: The project's root, with its dependencies installed.
+    default: .
+  format:
+    description: github, text, json or sarif.
+    default: github
+  output:
+    description: A file for the report, relative to working-directory. By default it goes to the log.
+    default: ""
+  fail-on-priority:
+    description: Fail only for clusters of this priority or more urgent, from 1 (the most) to 5.
+    default: "5"
+  no-project-code:
+    description: If true, run none of the project's own linters, plugins or config scripts.
+    default: "false"
+
+runs:
+  using: composite
+  steps:
+    - uses: actions/setup-go@v6
+      with:
+        go-version-file: ${{ github.action_path }}/go.mod
+        cache: false
+
+    - name: Build solhint-mcp
+      shell: bash
+      env:
+        CGO_ENABLED: "0"
+        GOWORK: "off"
+      run: go build -C "$GITHUB_ACTION_PATH" -buildvcs=false -o "$RUNNER_TEMP/solhint-mcp/" ./cmd/solhint-mcp
+
+    # Inputs come in as variables, so that none can be read as a command.
+    - name: Check
+      shell: bash
+      working-directory: ${{ inputs.working-directory }}
+      env:
+        PATHS: ${{ inputs.paths }}
+        FORMAT: ${{ inputs.format }}
+        OUTPUT: ${{ inputs.output }}
+        PRIORITY: ${{ inputs.fail-on-priority }}
+        NO_PROJECT_CODE: ${{ inputs.no-project-code }}
+      run: |
+        args=(check "--format=$FORMAT" "--fail-on-priority=$PRIORITY" "--no-project-code=$NO_PROJECT_CODE" --)
+        while read -r path; do
+          if [ -n "$path" ]; then args+=("$path"); fi
+        done <<< "${PATHS//$'\r'/}"
+        if [ -n "$OUTPUT" ]; then exec > "$OUTPUT"; fi
+        "$RUNNER_TEMP/solhint-mcp/solhint-mcp" "${args[@]}"

@@ -1,0 +1,218 @@
+//go:build e2e
+
+package check_test
+
+import (
+	"encoding/json"
+	"fmt"
+	"maps"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/solhint-mcp/solhint-mcp/e2e/harness"
+)
+
+// spyOnOxlint installs the real Oxlint behind a script that notes the files of
+// each run and first runs prelude. The result returns the runs since it was last called.
+func (p *project) spyOnOxlint(prelude string) func() string {
+	log := filepath.Join(p.TempDir(), "runs")
+	p.write(files{
+		"node_modules/oxlint/package.json": `{"version": "1.0.0", "bin": {"oxlint": "spy.cjs"}}`,
+		"node_modules/oxlint/spy.cjs": fmt.Sprintf(`const fs = require("fs"), start = process.argv.indexOf("--");
+			if (!process.argv.includes("--rules")) { fs.appendFileSync(%s, process.argv.slice(start + 1).join(" ") + ";"); %s }
+			import(require("url").pathToFileURL(%s));`, toJSON(log), prelude, toJSON(harness.Peer("oxlint", "bin", "oxlint"))),
+	})
+	return func() string {
+		runs, _ := os.ReadFile(log)
+		p.must(os.RemoveAll(log))
+		return string(runs)
+	}
+}
+
+func TestOnlyMissesAreLintedInOneBatch(t *testing.T) {
+	t.Parallel()
+	const off = `{"rules": {"no-debugger": "off"}}`
+	p := newProject(t, files{
+		"a.js": "debugger;", "b.js": "debugger;", "sub/c.js": "debugger;",
+		".oxlintrc.json": `{"extends": ["./configs/base.json"], "overrides": [{"files": ["b.js"], "rules": {"no-debugger": "off"}}]}`, "configs/base.json": "{}",
+	})
+	runs := p.spyOnOxlint("")
+	step := func(change files, linted string, want ...string) {
+		t.Helper()
+		p.write(change)
+		p.expect(nil, want...)
+		if got := runs(); got != linted {
+			t.Errorf("after %v Oxlint ran on %q, want %q", change, got, linted)
+		}
+	}
+	const all = "./a.js ./b.js ./sub/c.js;"
+	step(nil, all, "a.js no-debugger", "sub/c.js no-debugger")
+	p.serve(nil)
+	step(nil, "", "a.js no-debugger", "sub/c.js no-debugger")
+	step(files{"a.js": "alert();", "b.js": "alert();"}, "./a.js ./b.js;", "sub/c.js no-debugger")
+	step(files{"a.js": "debugger;", "sub/.oxlintrc.jsonc": "// nested\n" + off}, "./sub/c.js;", "a.js no-debugger")
+	step(files{"configs/base.json": off}, all)
+	p.write(files{"node_modules/oxlint/package.json": `{"version": "1.0.1", "bin": {"oxlint": "spy.cjs"}}`})
+	step(nil, all)
+
+	p.must(p.session.Close(), os.WriteFile(filepath.Join(p.cache, "cache-v1.sqlite"), []byte(strings.Repeat("corrupt", 1000)), 0o600))
+	p.session = nil
+	step(nil, all)
+	step(nil, "")
+}
+
+func TestAnEditDuringARunIsNotCached(t *testing.T) {
+	t.Parallel()
+	p := newProject(t, files{"a.js": "debugger;", "once": ""})
+	// Oxlint sees a clean file, and by the time that it ends the file is as it was.
+	p.spyOnOxlint(`if (fs.existsSync("once")) {
+		fs.rmSync("once");
+		fs.writeFileSync("a.js", "alert();");
+		process.on("exit", () => fs.writeFileSync("a.js", "debugger;"));
+	}`)
+	p.expect(nil)
+	p.expect(nil, "a.js no-debugger")
+}
+
+func TestRulesThatLookAtOtherFilesAreNotCached(t *testing.T) {
+	t.Parallel()
+	p := newProject(t, files{
+		".oxlintrc.json": `{"plugins": ["import"], "rules": {"import/no-cycle": "error"}}`,
+		"biome.json":     `{"extends": ["./base.json"]}`, "base.json": `{"linter": {"rules": {"suspicious": {"noImportCycles": "error"}}}}`,
+		"a.js": `import { b } from "./b.js"; export const a = b;`, "b.js": "export const b = 1;",
+	}, harness.Oxlint, harness.Biome)
+	p.expect(only("a.js"))
+	p.write(files{"b.js": `import { a } from "./a.js"; export const b = a;`})
+	p.expect(only("a.js"), "a.js no-cycle", "a.js lint/suspicious/noImportCycles")
+}
+
+// fresh is the answer of a new process with an empty cache.
+func (p *project) fresh(names ...string) (reply response) {
+	p.Helper()
+	uncached := *p
+	uncached.cache = p.TempDir()
+	out := uncached.run(append(only("check", "--format", "json"), names...)...)
+	if json.Unmarshal([]byte(out.Stdout), &reply) != nil {
+		p.Fatalf("%+v", out)
+	}
+	return reply
+}
+
+// verdict is all of a response that does not depend on history or on room. The check's id stands for every issue.
+func verdict(reply response) string {
+	statuses := map[string]string{}
+	for name, engine := range reply.Engines {
+		statuses[name] = engine.Status
+	}
+	return fmt.Sprint(reply.Status, reply.TotalIssues, reply.CheckID, statuses)
+}
+
+// In the versions of a file, "" stands for its absence.
+func plainVersions() map[string][]string {
+	return map[string][]string{
+		"src/a.ts": {
+			`import { n } from "./dep"; import { lib } from "lib"; export const a: number = n + lib;`,
+			`import { n } from "./dep"; debugger; export function f(x) { return x == n; }`,
+		},
+		"src/dep.ts":       {"export const n = 1;", `export const n = "";`, ""},
+		"src/dep/index.ts": {"", "export const n = true;", "let n = 2; export { n };"},
+		"src/sub/b.ts":     {"debugger; export const b: any = shared;", "export const b: number = shared;", "", "export const b = (;"},
+		"src/global.d.ts":  {"declare const shared: number;", "declare const shared: string;", ""},
+		"package.json":     {"{}", `{"type": "module"}`, ""},
+		"tsconfig.json":    {`{"extends": "./base", "include": ["src"]}`, `{"extends": "./base", "files": ["src/a.ts"]}`},
+		"base.json":        {tsconfig("", ""), tsconfig(`"noImplicitAny": false`, "")},
+
+		"node_modules/lib/index.d.ts":        {"export const lib: number;", "export const lib: string;", ""},
+		"node_modules/@types/lib/index.d.ts": {"", "export const lib: boolean;"},
+
+		".oxlintrc.json":          {`{"extends": ["./ox.json"]}`, `{"ignorePatterns": ["src/sub"]}`, ""},
+		"ox.json":                 {`{"rules": {"eqeqeq": "error"}}`, `{"rules": {"no-debugger": "error"}}`},
+		"src/sub/.oxlintrc.jsonc": {"", `{"rules": {"no-debugger": "off"}}`, "{"},
+		".eslintignore":           {"", "a.ts"},
+		"biome.json":              {`{"extends": ["./bio.json"]}`, "{}"},
+		"bio.json":                {`{"linter": {"rules": {"suspicious": {"noDebugger": "off"}}}}`, `{"linter": {"rules": {"suspicious": {"noDebugger": "warn"}}}}`},
+		"src/sub/biome.json":      {"", `{"root": false, "linter": {"enabled": false}}`, `{"extends": "//"}`},
+		"solhint-mcp.config.json": {"", `{"ignore": ["src/dep/**"]}`, `{"engines": {"biome": false}}`},
+	}
+}
+
+func workspaceVersions() map[string][]string {
+	versions := map[string][]string{}
+	for name, others := range map[string][]string{
+		"core/src/index.ts":           {`export const fee = "1";`, `export * from "./fee";`},
+		"core/src/fee.ts":             {"export const fee = 2;", "export const fee: number = true;"},
+		"core/package.json":           {`{"name": "@w/core", "types": "out/fee.d.ts"}`},
+		"app/src/extra.ts":            {"export function f(x) {}"},
+		"tsconfig.json":               {`{"files": [], "references": [{"path": "sdk"}]}`},
+		"tsconfig.base.json":          {strings.Replace(workspace()["tsconfig.base.json"], `"strict": true`, `"strict": false`, 1)},
+		"node_modules/dep/index.d.ts": {"export const rate: string;", ""},
+	} {
+		versions[name] = append(only(workspace()[name]), others...)
+	}
+	return versions
+}
+
+func TestACachedAnswerEqualsAFreshOne(t *testing.T) {
+	t.Parallel()
+	for name, c := range map[string]struct {
+		seed     uint64
+		steps    int
+		base     files
+		versions map[string][]string
+		tools    []string
+	}{
+		"three engines":  {1, 80, nil, plainVersions(), only(harness.Oxlint, harness.Biome, harness.TypeScript7)},
+		"TypeScript 5.9": {2, 16, nil, plainVersions(), only(harness.TypeScript5)},
+		"references":     {3, 50, workspace(), workspaceVersions(), only(harness.TypeScript7)},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			p := newProject(t, c.base, c.tools...)
+			p.link("node_modules/@w/core", "../../core")
+			current := files{}
+			set := func(name, text string) {
+				if current[name] = text; text == "" {
+					p.remove(name)
+				} else {
+					p.write(files{name: text})
+				}
+			}
+			names := slices.Sorted(maps.Keys(c.versions))
+			for _, name := range names {
+				set(name, c.versions[name][0])
+			}
+			random := rand.New(rand.NewPCG(c.seed, 0))
+			var undo [][2]string
+			answers := map[string]bool{}
+			for step := range c.steps {
+				name := names[random.IntN(len(names))]
+				if last := len(undo) - 1; last >= 0 && random.IntN(3) == 0 {
+					name = undo[last][0]
+					set(name, undo[last][1])
+					undo = undo[:last]
+				} else {
+					undo = append(undo, [2]string{name, current[name]})
+					others := slices.DeleteFunc(slices.Clone(c.versions[name]), func(text string) bool { return text == current[name] })
+					set(name, others[random.IntN(len(others))])
+				}
+				var listed []string
+				if source := names[random.IntN(len(names))]; strings.HasPrefix(source, "src/") && current[source] != "" {
+					listed = only(source)
+				}
+				cached, fresh := p.check(listed...), p.fresh(listed...)
+				if verdict(cached) != verdict(fresh) {
+					t.Fatalf("step %d set %s to %q and checked %q:\ncached %s\nfresh  %s", step, name, current[name], listed, toJSON(cached), toJSON(fresh))
+				}
+				answers[verdict(fresh)] = true
+			}
+			rate := p.hitRate()
+			if t.Logf("%d different answers, %v%% from the cache", len(answers), rate); len(answers) < c.steps/5 || rate == 0 {
+				t.Error("the run shows too little")
+			}
+		})
+	}
+}

@@ -1,0 +1,29 @@
+package harness
+
+import (
+	"cmp"
+	"os"
+	"path/filepath"
+)
+
+// The pinned JavaScript tools, by their folders in e2e/node_modules.
+const (
+	Oxlint      = "oxlint"
+	Biome       = "@biomejs/biome"
+	TypeScript5 = "typescript"
+	TypeScript7 = "typescript7"
+)
+
+// LinkTools installs pinned tools in the project at dir as pnpm would, by links.
+func LinkTools(dir string, tools ...string) error {
+	for _, tool := range tools {
+		link := filepath.Join(dir, "node_modules", tool)
+		if tool == TypeScript7 {
+			link = filepath.Join(dir, "node_modules", TypeScript5)
+		}
+		if err := cmp.Or(os.MkdirAll(filepath.Dir(link), 0o755), os.RemoveAll(link), os.Symlink(Peer(tool), link)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
