@@ -135,7 +135,7 @@ func plainVersions() map[string][]string {
 		".eslintignore":           {"", "a.ts"},
 		"biome.json":              {`{"extends": ["./bio.json"]}`, "{}"},
 		"bio.json":                {`{"linter": {"rules": {"suspicious": {"noDebugger": "off"}}}}`, `{"linter": {"rules": {"suspicious": {"noDebugger": "warn"}}}}`},
-		"src/sub/biome.json":      {"", `{"root": false, "linter": {"enabled": false}}`, `{"extends": "//"}`},
+		"src/sub/biome.json":      {"", `{"root": false, "linter": {"enabled": false}}`, `{"extends": "//"}`, "{}", "{"},
 		"solhint-mcp.config.json": {"", `{"ignore": ["src/dep/**"]}`, `{"engines": {"biome": false}}`},
 	}
 }

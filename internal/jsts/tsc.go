@@ -9,7 +9,9 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
+	"github.com/solhint-mcp/solhint-mcp/internal/fingerprint"
 	"github.com/solhint-mcp/solhint-mcp/internal/lint"
 	"github.com/solhint-mcp/solhint-mcp/internal/parallel"
 )
@@ -39,9 +41,10 @@ func (t *tsc) Lint(ctx context.Context, request lint.Request) (lint.Result, erro
 		return withheld(request.Paths), nil
 	}
 	programs := plan(configs)
+	rootTree := sync.OnceValue(func() fingerprint.Print { return t.treePrint(t.Root.Dir()) })
 	outcomes := make([]outcome, len(programs))
 	errs := parallel.Each(ctx, len(programs), func(i int) (err error) {
-		outcomes[i], err = t.check(ctx, programs[i])
+		outcomes[i], err = t.check(ctx, programs[i], rootTree)
 		return err
 	})
 	result := t.merge(outcomes, request)
@@ -61,7 +64,7 @@ func (t *tsc) withoutConfig(request lint.Request) (lint.Result, error) {
 	if typed >= 0 && !t.NoProjectCode {
 		dir := filepath.Dir(t.Root.Abs(request.Paths[typed]))
 		if request.Required || findPackage(dir, "typescript") != "" || declares(dir, t.Root.Dir(), "typescript") {
-			return lint.Result{}, fmt.Errorf("there is no tsconfig.json in or above the folder of %s; run npx tsc --init, or set engines.tsc to false", request.Paths[typed])
+			return lint.Result{}, fmt.Errorf("there is no tsconfig.json between %s and the project root; run npx tsc --init, or set engines.tsc to false", request.Paths[typed])
 		}
 	}
 	return lint.Result{Idle: "no tsconfig.json", Uncovered: scriptsIn(request.Paths), Cure: "install typescript and add a tsconfig.json"}, nil
@@ -87,9 +90,9 @@ func (t *tsc) configsAbove(paths []string) (configs []string) {
 
 // plan covers each config once.
 func plan(configs []string) (programs []program) {
-	graphs := make([]program, len(configs))
+	graphs, loaded := make([]program, len(configs)), tsconfigs{}
 	for i, config := range configs {
-		graphs[i] = loadGraph(config)
+		graphs[i] = loaded.graph(config)
 	}
 	slices.SortStableFunc(graphs, func(a, b program) int { return len(b) - len(a) })
 	planned := map[string]bool{}

@@ -9,8 +9,8 @@ import (
 	"github.com/solhint-mcp/solhint-mcp/internal/fingerprint"
 )
 
-// inputs is what a run of tsc depended on, besides its configs. Looking at these
-// again takes milliseconds, where asking tsc for the program's files takes most of a run.
+// inputs is what a run of tsc depended on, besides its configs and the names in the root. Looking
+// at these again takes milliseconds, where asking tsc for the program's files takes most of a run.
 type inputs struct {
 	// Files count by their content.
 	Files []string
@@ -20,7 +20,7 @@ type inputs struct {
 }
 
 func (t *tsc) inputsOf(p program, found outcome, compiler install) inputs {
-	in := inputs{Trees: t.sourceTrees(p)}
+	in := inputs{Trees: t.sourceTrees(p)[1:]}
 	var starts []string
 	for _, config := range p {
 		starts = append(starts, config.dir())
@@ -79,7 +79,7 @@ func (in *inputs) addUnresolved(root string, found outcome) {
 	}
 }
 
-// sourceTrees lists the root, and the folders that the configs reach outside it or in node_modules.
+// sourceTrees lists the root, and then the folders that the configs reach outside it or in node_modules.
 func (t *tsc) sourceTrees(p program) []string {
 	trees := []string{t.Root.Dir()}
 	for _, config := range p {
@@ -112,13 +112,19 @@ func (t *tsc) fingerprint(p program, in inputs) (sum fingerprint.Print) {
 		}
 	}
 	for _, tree := range in.Trees {
-		t.walk(tree, func(dir string, listing fingerprint.Listing) {
-			sum.Add(dir, listing.Print)
-			if slices.Contains(listing.Files, "package.json") {
-				sum.Add(dir, t.disk.File(filepath.Join(dir, "package.json")))
-			}
-		})
+		sum.Add(tree, t.treePrint(tree))
 	}
+	return sum
+}
+
+// treePrint covers the names in a tree, and the package.json files that give them their meaning.
+func (t *tsc) treePrint(tree string) (sum fingerprint.Print) {
+	t.walk(tree, func(dir string, listing fingerprint.Listing) {
+		sum.Add(dir, listing.Print)
+		if slices.Contains(listing.Files, "package.json") {
+			sum.Add(dir, t.disk.File(filepath.Join(dir, "package.json")))
+		}
+	})
 	return sum
 }
 

@@ -142,7 +142,7 @@ func (m mirror) link(path string) error {
 
 // checkConfined refuses a build that would write outside the mirror: to an absolute path, or through a link.
 func (m mirror) checkConfined(root string) error {
-	for _, config := range loadGraph(m.of(root)) {
+	for _, config := range (tsconfigs{}).graph(m.of(root)) {
 		if config.err != nil {
 			return errors.New(m.restore(filepath.ToSlash(config.err.Error())))
 		}

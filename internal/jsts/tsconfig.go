@@ -117,13 +117,20 @@ func (c *tsconfig) sources() []string {
 	return sources
 }
 
-// loadGraph returns the project at path, and after it all that it references, however indirectly.
-func loadGraph(path string) []*tsconfig {
-	graph := []*tsconfig{loadTSConfig(path)}
-	for i := 0; i < len(graph); i++ {
-		for _, reference := range graph[i].references {
-			if !slices.ContainsFunc(graph, func(known *tsconfig) bool { return known.path == reference }) {
-				graph = append(graph, loadTSConfig(reference))
+// tsconfigs reads each config once, however many projects reference it.
+type tsconfigs map[string]*tsconfig
+
+// graph returns the project at path, and after it all that it references, however indirectly.
+func (loaded tsconfigs) graph(path string) (graph program) {
+	queued := map[string]bool{path: true}
+	for queue := []string{path}; len(queue) > 0; queue = queue[1:] {
+		if loaded[queue[0]] == nil {
+			loaded[queue[0]] = loadTSConfig(queue[0])
+		}
+		graph = append(graph, loaded[queue[0]])
+		for _, reference := range loaded[queue[0]].references {
+			if !queued[reference] {
+				queued[reference], queue = true, append(queue, reference)
 			}
 		}
 	}
