@@ -55,9 +55,41 @@ type keptDocument struct {
 	document    *document
 }
 
-// reply answers c with the page that cursor points to. It calls build for a
-// first page, and for a later one whose document is no longer kept.
+// layout is a way to write documents.
+type layout interface {
+	// whole renders doc, and reports whether that fits one reply.
+	whole(doc *document) (text string, fits bool)
+	// forPaging prepares a document that does not.
+	forPaging(doc *document) *document
+	// page renders the rows from offset that fit, and a cursor that starts with id if there are more.
+	page(doc *document, offset int, id string) string
+}
+
+type textLayout struct{}
+
+func (textLayout) whole(doc *document) (string, bool) {
+	text, next := doc.page(0)
+	return text, next == len(doc.rows)
+}
+
+func (textLayout) forPaging(doc *document) *document { return doc.forPaging() }
+
+func (textLayout) page(doc *document, offset int, id string) string {
+	text, next := doc.page(offset)
+	if next < len(doc.rows) {
+		text += fmt.Sprintf("\n\n%d more lines. For the next page, repeat the call with cursor: \"%s:%d\"", len(doc.rows)-next, id, next)
+	}
+	return text
+}
+
+// reply is replyIn for a document of plain text.
 func (p *pager) reply(c *call, cursor string, build func() (*document, error)) (*mcp.CallToolResult, error) {
+	return p.replyIn(textLayout{}, c, cursor, build)
+}
+
+// replyIn answers c with the page that cursor points to. It calls build for a
+// first page, and for a later one whose document is no longer kept.
+func (p *pager) replyIn(form layout, c *call, cursor string, build func() (*document, error)) (*mcp.CallToolResult, error) {
 	request := requestKey(c)
 	id, offsetText, _ := strings.Cut(cursor, ":")
 	offset, err := strconv.Atoi(offsetText)
@@ -69,10 +101,10 @@ func (p *pager) reply(c *call, cursor string, build func() (*document, error)) (
 		if doc, err = build(); err != nil {
 			return nil, err
 		}
-		if text, next := doc.page(0); cursor == "" && next == len(doc.rows) {
+		if text, fits := form.whole(doc); cursor == "" && fits {
 			return textResult(text), nil
 		}
-		doc = doc.forPaging()
+		doc = form.forPaging(doc)
 		builtID := doc.digest(request)
 		if cursor != "" && id != builtID {
 			return nil, errStaleCursor
@@ -83,11 +115,7 @@ func (p *pager) reply(c *call, cursor string, build func() (*document, error)) (
 	if offset >= len(doc.rows) {
 		return nil, errStaleCursor
 	}
-	text, next := doc.page(offset)
-	if next < len(doc.rows) {
-		text += fmt.Sprintf("\n\n%d more lines. For the next page, repeat the call with cursor: \"%s:%d\"", len(doc.rows)-next, id, next)
-	}
-	return textResult(text), nil
+	return textResult(form.page(doc, offset, id)), nil
 }
 
 // requestKey identifies a call's tool and arguments, the cursor aside.

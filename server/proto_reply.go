@@ -4,10 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
-
-	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/solhint-mcp/solhint-mcp/internal/lint"
 	"github.com/solhint-mcp/solhint-mcp/internal/protobuf"
@@ -73,7 +70,7 @@ func protoDocument(outcome *protobuf.Report, fixed bool) *document {
 		head.Message = outcome.FixSummary()
 	}
 	doc := &document{title: members(head)}
-	for _, warning := range slices.Concat(outcome.Degraded, outcome.Warnings) {
+	for _, warning := range slices.Concat(outcome.Degraded, outcome.Caveats) {
 		doc.add("warnings", encodeJSON(fit(warning, 2*maxProtoText)))
 	}
 	for _, path := range outcome.Changed {
@@ -137,37 +134,22 @@ func encodeJSON(value any) string {
 	return strings.TrimSuffix(out.String(), "\n")
 }
 
-// replyAsProtolint is pager.reply for such a document: every page is a whole JSON object.
-func (p *pager) replyAsProtolint(c *call, cursor string, build func() (*document, error)) (*mcp.CallToolResult, error) {
-	request := requestKey(c)
-	id, offsetText, _ := strings.Cut(cursor, ":")
-	offset, err := strconv.Atoi(offsetText)
-	if cursor != "" && (err != nil || offset <= 0) {
-		return nil, errStaleCursor
-	}
-	doc := p.find(id, request)
-	if doc == nil {
-		if doc, err = build(); err != nil {
-			return nil, err
-		}
-		if text, next := protoPage(doc.title, doc.rows, 0); cursor == "" && next == len(doc.rows) {
-			return textResult(text + "}"), nil
-		}
-		builtID := doc.digest(request)
-		if cursor != "" && id != builtID {
-			return nil, errStaleCursor
-		}
-		id = builtID
-		p.keep(keptDocument{id, request, doc})
-	}
-	if offset >= len(doc.rows) {
-		return nil, errStaleCursor
-	}
+// protoLayout makes every page a whole JSON object.
+type protoLayout struct{}
+
+func (protoLayout) whole(doc *document) (string, bool) {
+	text, next := protoPage(doc.title, doc.rows, 0)
+	return text + "}", next == len(doc.rows)
+}
+
+func (protoLayout) forPaging(doc *document) *document { return doc }
+
+func (protoLayout) page(doc *document, offset int, id string) string {
 	text, next := protoPage(doc.title+","+doc.overview[0], doc.rows, offset)
 	if next < len(doc.rows) {
 		text += fmt.Sprintf(`,"cursor":"%s:%d"`, id, next)
 	}
-	return textResult(text + "}"), nil
+	return text + "}"
 }
 
 // protoPage renders head and the rows from offset that fit, as an object that

@@ -188,6 +188,25 @@ func TestCheckIncludesTheEngine(t *testing.T) {
 	}
 }
 
+func TestExplainRuleKnowsTheRules(t *testing.T) {
+	text, isError := connect(t, t.TempDir()).text(t, "explain_rule", map[string]any{"ruleId": "INDENT"})
+	if isError || !strings.Contains(text, "not_insert_newline") || !strings.Contains(text, "```proto") {
+		t.Errorf("got %s", text)
+	}
+}
+
+func TestAFixInASubfolderReachesTheWholeRepository(t *testing.T) {
+	dir := newProject(t, map[string]string{
+		".git/HEAD": "", "shop/Line.proto": shop["Line.proto"],
+		"web/cart.proto": strings.Replace(shop["cart.proto"], "Line.proto", "shop/Line.proto", 1),
+	})
+	output := lintProto(t, filepath.Join(dir, "shop"), "--fix")
+	const want = "import \"shop/line.proto\";\nmessage Cart {\n  optional OrderLine line = 1;\n}\n"
+	if text, _ := os.ReadFile(filepath.Join(dir, "web", "cart.proto")); string(text) != want {
+		t.Errorf("cart.proto became %s after %+v", text, output)
+	}
+}
+
 func TestCommand(t *testing.T) {
 	dir := t.TempDir()
 	harness.WriteFiles(t, filepath.Join(dir, "api"), shop)
@@ -202,9 +221,8 @@ func TestCommand(t *testing.T) {
 		{"-c typo.yaml ../api/cart.proto", 2, `Warning: typo.yaml: rules.add names the unknown rule "ODER"`},
 		{"-f unix ../api", 1, "../api/Line.proto:2:3: "},
 		{"-f xml ../api", 2, `there is no format "xml"`},
-		{"--unsafe-fixes ../api", 2, "needs --fix"},
 		{"--fix ../api/Line.proto", 1, "--unsafe-fixes allows that\nRenamed the file ../api/Line.proto to ../api/line.proto"},
-		{"--fix --unsafe-fixes ../api", 0, "Fixed 1 finding and wrote 1 file; 0 left."},
+		{"--unsafe-fixes ../api", 0, "Fixed 1 finding and wrote 1 file; 0 left."},
 	} {
 		output := lintProto(t, filepath.Join(dir, "app"), strings.Fields(test.args)...)
 		if output.Code != test.code || !strings.Contains(output.Stdout+output.Stderr, test.want) {

@@ -2,9 +2,9 @@ package cli
 
 import (
 	"bufio"
-	"errors"
 	"fmt"
 	"io"
+	"runtime"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -23,17 +23,15 @@ func newLintProtoCommand() *cobra.Command {
 		Long: `Lint .proto files with protolint's rules and config. A PATH is a file, a folder
 or a glob; the default is the working directory.
 
-Run --fix from the top of the project: a rename follows its uses through every
-.proto file under the working directory.
+With --fix, a rename follows its uses through every .proto file of the Git
+repository, or outside one, of the working directory.
 
 Exit status: 0 if clean, 1 with findings, 2 if something could not be linted.`,
 		Example: `  solhint-mcp lint-proto proto
   solhint-mcp lint-proto -c ci/protolint.yaml -f github
   solhint-mcp lint-proto --fix proto/shop/order.proto`,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if job.Unsafe && !job.Fix {
-				return usageError(cmd, errors.New("--unsafe-fixes needs --fix"))
-			}
+			job.Fix = job.Fix || job.Unsafe
 			if job.Targets = args; len(args) == 0 {
 				job.Targets = []string{"."}
 			}
@@ -44,7 +42,7 @@ Exit status: 0 if clean, 1 with findings, 2 if something could not be linted.`,
 	flags.StringVarP(&job.ConfigPath, "config", "c", "", "use this config `FILE` rather than the nearest one")
 	flags.StringVarP(&format, "formatter", "f", "stylish", "print the findings in this `FORMAT`: "+report.Names())
 	flags.BoolVar(&job.Fix, "fix", false, "write the safe fixes, then report what remains")
-	flags.BoolVar(&job.Unsafe, "unsafe-fixes", false, "with --fix, also make renames that change JSON names or gRPC paths")
+	flags.BoolVar(&job.Unsafe, "unsafe-fixes", false, "fix, even where a rename changes a JSON name or a gRPC path")
 	return cmd
 }
 
@@ -58,11 +56,14 @@ func lintProto(cmd *cobra.Command, job protobuf.Job, format string) error {
 		return err
 	}
 	defer root.Close()
+	// Syntax trees are garbage at once, so the heap stays tiny and would be collected
+	// every few files. This block spaces the collections out; its pages are never touched.
+	defer runtime.KeepAlive(make([]byte, 16<<20))
 	outcome, err := protobuf.Engine{Root: root, AllowOutside: true}.Run(cmd.Context(), job)
 	if err != nil {
 		return err
 	}
-	out, notices := cmd.OutOrStdout(), slices.Concat(outcome.Degraded, outcome.Warnings)
+	out, notices := cmd.OutOrStdout(), slices.Concat(outcome.Degraded, outcome.Caveats)
 	if err := formatter.Write(out, report.Report{Files: outcome.Files, Degraded: notices, Dir: root.Dir(), Color: wantsColor(out)}); err != nil {
 		return err
 	}

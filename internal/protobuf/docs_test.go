@@ -5,6 +5,8 @@ import (
 	"os"
 	"strings"
 	"testing"
+
+	"github.com/solhint-mcp/solhint-mcp/internal/report"
 )
 
 func TestTheExamplesAreWhatTheyClaim(t *testing.T) {
@@ -16,38 +18,24 @@ func TestTheExamplesAreWhatTheyClaim(t *testing.T) {
 		config := "lint:\n  rules: {no_default: true, add: [" + doc.ID + "]}\n" + options
 		engine := newEngine(t, map[string]string{"bad.proto": doc.Bad, "good.proto": doc.Good, ".protolint.yaml": config})
 		for name, want := range map[string]int{"bad.proto": ExitFindings, "good.proto": ExitClean} {
-			if report := run(t, engine, Job{Targets: []string{name}}); report.ExitCode() != want {
-				t.Errorf("%s: %s exits with %d:\n%s", doc.ID, name, report.ExitCode(), describe(report, true))
+			if got := run(t, engine, Job{Targets: []string{name}}); got.ExitCode() != want {
+				t.Errorf("%s: %s exits with %d:\n%s", doc.ID, name, got.ExitCode(), describe(got, true))
 			}
 		}
 	}
 }
 
-func TestThePageOfRulesIsCurrent(t *testing.T) {
+func TestRulesPageIsCurrent(t *testing.T) {
 	const path = "../../docs/protobuf-rules.md"
 	var page strings.Builder
-	page.WriteString("# Protobuf rules\n\n<!-- Generated from the rules by `go test ./internal/protobuf -update`. -->\n\n" +
+	page.WriteString("# Protobuf rules\n\n<!-- Generated from the rules by `make docs`. -->\n\n" +
 		"[protobuf.md](protobuf.md) says how to turn rules on and off. Every rule also takes the option `severity`.\n\n" +
 		"| Rule | Default | Fix | Summary |\n|---|---|---|---|\n")
 	for _, doc := range Docs() {
 		fmt.Fprintf(&page, "| [%s](#%s) | %s | %s | %s |\n", doc.ID, strings.ToLower(doc.ID), doc.Default, map[bool]string{true: "yes"}[doc.Fix != ""], doc.Summary)
 	}
-	category := ""
 	for _, doc := range Docs() {
-		if doc.Category != category {
-			category = doc.Category
-			fmt.Fprintf(&page, "\n## %s\n", category)
-		}
-		fmt.Fprintf(&page, "\n### %s\n\n%s\n", doc.ID, strings.TrimSpace(doc.Summary+" "+doc.Notes))
-		if doc.Options != "" {
-			fmt.Fprintf(&page, "\n**Options.** %s\n", doc.Options)
-		}
-		if doc.Fix != "" {
-			fmt.Fprintf(&page, "\n**Fix.** %s\n", doc.Fix)
-		}
-		if doc.Bad != "" {
-			fmt.Fprintf(&page, "\nReported:\n\n```proto\n%s\n```\n\nAccepted:\n\n```proto\n%s\n```\n", doc.Bad, doc.Good)
-		}
+		fmt.Fprintf(&page, "\n## %s\n\n%s", doc.ID, report.RuleDoc(doc))
 	}
 	if *update {
 		if err := os.WriteFile(path, []byte(page.String()), 0o644); err != nil {

@@ -11,6 +11,8 @@ import (
 	"strings"
 	"sync/atomic"
 
+	"golang.org/x/sync/semaphore"
+
 	"github.com/solhint-mcp/solhint-mcp/internal/lint"
 	"github.com/solhint-mcp/solhint-mcp/internal/parallel"
 	"github.com/solhint-mcp/solhint-mcp/internal/protobuf/config"
@@ -21,12 +23,15 @@ import (
 const (
 	extension   = ".proto"
 	description = "native Protobuf engine"
+	// maxBytesInParsers keeps large files from being parsed at once, so that more cores do not mean more memory.
+	maxBytesInParsers = 5 << 20
 )
 
 // Engine lints the .proto files of one project.
 type Engine struct {
 	Root *workspace.Root
-	// AllowOutside accepts paths outside Root, which must then be a trusted one.
+	// AllowOutside accepts paths outside Root, which must then be a trusted one,
+	// and lets a rename follow its uses through the whole Git repository.
 	AllowOutside bool
 }
 
@@ -85,7 +90,7 @@ func (e Engine) Run(ctx context.Context, job Job) (*Report, error) {
 	report.Files = failed
 	found := len(paths)
 	if paths = slices.DeleteFunc(paths, cfg.Excludes); found > 0 && len(paths) == 0 {
-		report.Warnings = append(report.Warnings, "nothing was linted: "+cfg.Path+" excludes every file that was given")
+		report.Caveats = append(report.Caveats, "nothing was linted: "+cfg.Path+" excludes every file that was given")
 	}
 	if job.Fix {
 		return report, e.fix(ctx, job, cfg, paths, report)
@@ -165,11 +170,17 @@ type checked struct {
 
 // check reads and lints files side by side, and keeps only their findings.
 func (e Engine) check(ctx context.Context, cfg *config.Config, paths []string, progress func(done, total int)) []checked {
+	room := semaphore.NewWeighted(maxBytesInParsers)
 	return checkEach(ctx, len(paths), progress, func(i int) (rules.Result, error) {
 		text, err := e.Root.ReadFile(paths[i])
 		if err != nil {
 			return rules.Result{}, err
 		}
+		size := min(int64(len(text)), maxBytesInParsers)
+		if err := room.Acquire(ctx, size); err != nil {
+			return rules.Result{}, err
+		}
+		defer room.Release(size)
 		result := rules.Check(paths[i], text, cfg.Rules(paths[i]), &cfg.Settings)
 		for _, rename := range result.Renames {
 			if rename.Risk == "" {

@@ -25,6 +25,8 @@ func TestExitCodes(t *testing.T) {
 	engine := newEngine(t, map[string]string{
 		"clean.proto": clean, "line.proto": misnamed, "broken.proto": "message {", "notes.txt": "",
 		"utf16.proto":  "\xff\xfem\x00",
+		"cr.proto":     "// Old.\rmessage a {}\r",
+		"twice.proto":  "package A;\npackage B;\n",
 		"deep.proto":   strings.Repeat("message A {", 1001),
 		"braces.proto": strings.Repeat("// {\n/* [ */\noption (a) = \"\\\"<\";\n", 1001),
 		"note.yaml":    "lint: {rules_option: {message_names_upper_camel_case: {severity: note}}}",
@@ -44,6 +46,8 @@ func TestExitCodes(t *testing.T) {
 		{"broken.proto line.proto", "", ExitCouldNotLint, 2, "broken.proto:1:9: Syntax error"},
 		{"gone.proto line.proto", "", ExitCouldNotLint, 1, "gone.proto: "},
 		{"utf16.proto", "", ExitCouldNotLint, 1, "save it as UTF-8"},
+		{"cr.proto", "", ExitCouldNotLint, 1, "CR alone"},
+		{"twice.proto", "", ExitCouldNotLint, 1, "twice.proto:2:1: "},
 		{"deep.proto", "", ExitCouldNotLint, 1, "limit of 1,000 levels"},
 	} {
 		report := run(t, engine, Job{Targets: strings.Fields(test.targets), ConfigPath: test.config})

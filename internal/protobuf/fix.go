@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"path"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -52,7 +53,7 @@ func (e Engine) fix(ctx context.Context, job Job, cfg *config.Config, paths []st
 	f.latest = make([]version, len(f.targets))
 	for _, result := range f.check(ctx, f.project.sources, nil) {
 		if slices.ContainsFunc(result.Renames, f.wants) {
-			f.blind = f.project.readTheRest(ctx)
+			f.blind = f.project.readTheRest(ctx, e.AllowOutside)
 			break
 		}
 	}
@@ -173,7 +174,9 @@ func (f *fixer) names(r rules.Rename) []string {
 
 // planRenames returns one fix for all the renames that can be made, and for each request why it cannot, or "".
 func (f *fixer) planRenames(ctx context.Context, sources lint.Sources, moved map[string]string, requests []rename.Request) (*lint.Fix, []string, error) {
-	project := rename.Project{Sources: lint.Sources{}, Aliases: f.project.aliases, RefuseMove: f.refuseMove}
+	project := rename.Project{
+		Dir: filepath.ToSlash(f.project.root.Dir()), Sources: lint.Sources{}, Aliases: f.project.aliases, RefuseMove: f.refuseMove,
+	}
 	onDisk := map[string]string{}
 	for name := range f.project.sources {
 		now := cmp.Or(moved[name], name)

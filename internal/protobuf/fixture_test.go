@@ -232,7 +232,7 @@ func describe(report *Report, messages bool) string {
 		}
 	}
 	if messages {
-		for _, warning := range slices.Concat(report.Degraded, report.Warnings) {
+		for _, warning := range slices.Concat(report.Degraded, report.Caveats) {
 			fmt.Fprintln(&out, warning)
 		}
 	}

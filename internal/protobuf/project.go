@@ -53,7 +53,7 @@ func (p *project) read(ctx context.Context, paths []string) []error {
 
 // readTheRest adds every other file that could use a name from those already read.
 // Its error means that some uses may be out of sight.
-func (p *project) readTheRest(ctx context.Context) error {
+func (p *project) readTheRest(ctx context.Context, wholeRepository bool) error {
 	folders := map[string]bool{}
 	for name := range p.sources {
 		folders[projectFolder(name)] = true
@@ -61,10 +61,20 @@ func (p *project) readTheRest(ctx context.Context) error {
 			folders["."] = true
 		}
 	}
+	if wholeRepository {
+		for _, folder := range slices.Collect(maps.Keys(folders)) {
+			folders[p.repositoryTop(folder)] = true
+		}
+	}
 	for _, folder := range slices.Sorted(maps.Keys(folders)) {
 		paths, err := p.root.Walk(ctx, folder, workspace.Visible, Engine{}.Handles)
 		if err != nil {
 			return err
+		}
+		for i, name := range paths {
+			if strings.HasPrefix(name, "../") {
+				paths[i] = p.rel(p.root.Abs(name)) // A walk from above the root comes back into it.
+			}
 		}
 		paths = slices.DeleteFunc(paths, func(name string) bool {
 			_, known := p.sources[name]
@@ -78,6 +88,22 @@ func (p *project) readTheRest(ctx context.Context) error {
 		}
 	}
 	return nil
+}
+
+// repositoryTop is the top of the Git repository that holds folder, or without one, folder itself.
+func (p *project) repositoryTop(folder string) string {
+	for dir := p.root.Abs(folder); dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		if _, err := os.Stat(filepath.Join(dir, ".git")); err == nil {
+			return p.rel(dir)
+		}
+	}
+	return folder
+}
+
+// rel undoes Root.Abs.
+func (p *project) rel(absolute string) string {
+	name, _ := filepath.Rel(p.root.Dir(), absolute) // Both are absolute, and on one volume.
+	return filepath.ToSlash(name)
 }
 
 // projectFolder is the folder that holds the neighbours of a file: the root,

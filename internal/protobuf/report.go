@@ -14,9 +14,8 @@ import (
 // Report is the outcome of a job. After a fix, its findings are those that
 // remain, and each one that has a Fix says why that was withheld.
 type Report struct {
+	// Its Caveats are the config entries and disable comments that have no effect.
 	lint.Result
-	// Warnings describes the config entries and disable comments that have no effect.
-	Warnings []string
 	// Fixed counts the findings that were fixed, by rule.
 	Fixed map[string]int
 	// Changed lists the files that were written, under their new paths.
@@ -32,14 +31,14 @@ const (
 )
 
 func newReport(cfg *config.Config) *Report {
-	return &Report{Result: lint.Result{Engine: description, Degraded: cfg.Missing}, Warnings: slices.Clone(cfg.Warnings)}
+	return &Report{Result: lint.Result{Engine: description, Degraded: cfg.Missing, Caveats: slices.Clone(cfg.Warnings)}}
 }
 
 func (r *Report) add(paths []string, results []checked) {
 	for i, result := range results {
 		r.Files = append(r.Files, lint.File{Path: paths[i], Findings: result.Findings, Err: result.err})
 		for _, warning := range result.Warnings {
-			r.Warnings = append(r.Warnings, paths[i]+": "+warning)
+			r.Caveats = append(r.Caveats, paths[i]+": "+warning)
 		}
 	}
 }

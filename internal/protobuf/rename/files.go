@@ -26,9 +26,9 @@ func (m *model) matchImport(importer, imported string) (matches []string, guesse
 	namesakes := m.byBase[path.Base(imported)]
 	var near []string
 	for _, candidate := range namesakes {
-		if base, ok := strings.CutSuffix("/"+candidate, "/"+path.Clean(imported)); ok && candidate != importer {
+		if base, ok := strings.CutSuffix(path.Join(m.Dir, candidate), "/"+path.Clean(imported)); ok && candidate != importer {
 			matches = append(matches, candidate)
-			if strings.HasPrefix("/"+importer, base+"/") {
+			if strings.HasPrefix(path.Join(m.Dir, importer), base+"/") {
 				near = append(near, candidate)
 			}
 		}

@@ -20,7 +20,7 @@ func (m *model) link() {
 	for _, f := range m.ordered {
 		for n := range f.All(syntax.Field, syntax.MapField, syntax.Extend, syntax.RPC) {
 			for _, name := range n.Types {
-				if isScalar(name) {
+				if len(name.Parts) == 1 && !name.Absolute && isScalar(name.Parts[0].Text) {
 					continue
 				}
 				r := f.newReference(name, f.scopeOf(n))
@@ -45,11 +45,11 @@ func (m *model) link() {
 	}
 }
 
-func isScalar(name syntax.Name) bool {
-	return len(name.Parts) == 1 && !name.Absolute && slices.Contains([]string{
+func isScalar(word string) bool {
+	return slices.Contains([]string{
 		"string", "bytes", "bool", "double", "float", "int32", "int64", "uint32", "uint64",
 		"sint32", "sint64", "fixed32", "fixed64", "sfixed32", "sfixed64",
-	}, name.Parts[0].Text)
+	}, word)
 }
 
 // scopeOf is the message or service around n, or the top of the file.

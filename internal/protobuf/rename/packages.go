@@ -15,7 +15,7 @@ func (m *model) renamePackage(f *file, name string) (withheld string) {
 	if slices.Equal(from, to) { // By the request of another of its files.
 		return ""
 	}
-	if opensStatement(to[0]) {
+	if opensStatement(to[0]) || isScalar(to[0]) {
 		return fmt.Sprintf("%q is a keyword, which cannot start the name of a type", to[0])
 	}
 	var members []*file
@@ -43,7 +43,7 @@ func (m *model) renamePackage(f *file, name string) (withheld string) {
 
 func opensStatement(word string) bool {
 	return slices.Contains([]string{
-		"enum", "export", "extend", "extensions", "group", "local", "message", "oneof", "option", "optional",
+		"enum", "export", "extend", "extensions", "group", "local", "map", "message", "oneof", "option", "optional",
 		"repeated", "required", "reserved", "stream",
 	}, word)
 }

@@ -16,6 +16,8 @@ import (
 
 // Project is what a rename can see.
 type Project struct {
+	// Dir is the folder that paths are relative to, with forward slashes. An import may begin above it.
+	Dir string
 	// Sources holds every .proto file.
 	Sources lint.Sources
 	// Aliases maps further paths, which symbolic links make, to the paths in Sources.

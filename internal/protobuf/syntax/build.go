@@ -14,8 +14,9 @@ type builder struct {
 	// tokens holds the span of every token and comment, at its ast.Token.
 	tokens []Span
 	// attached is how many of the file's comments have been given out or passed over.
-	attached int
-	err      *Mistake
+	attached   int
+	hasPackage bool
+	err        *Mistake
 }
 
 func build(file *File, tree *ast.FileNode) *Mistake {
@@ -94,6 +95,10 @@ func (b *builder) describe(n *Node, decl ast.Node) {
 		}
 	case *ast.PackageNode:
 		n.Kind, n.Name = Package, Ident{b.span(d.Name), string(d.Name.AsIdentifier())}
+		if b.hasPackage {
+			b.refuse(n.Start, "a file has only one package statement")
+		}
+		b.hasPackage = true
 	case *ast.OptionNode:
 		n.Kind, n.Options = Option, []Assignment{b.option(d)}
 	case *ast.MessageNode:
@@ -162,8 +167,15 @@ func (b *builder) field(n *Node, label *ast.KeywordNode, name *ast.IdentNode, ta
 	}
 	if tag != nil {
 		n.Number = int64(min(tag.Val, math.MaxInt64))
-	} else if b.err == nil { // The grammar lets this pass.
-		b.err = &Mistake{n.Name.End, "the field " + n.Name.Text + " needs '=' and a number"}
+	} else {
+		b.refuse(n.Name.End, "the field "+n.Name.Text+" needs '=' and a number")
+	}
+}
+
+// refuse records a mistake that the grammar lets pass.
+func (b *builder) refuse(offset int, message string) {
+	if b.err == nil {
+		b.err = &Mistake{offset, message}
 	}
 }
 

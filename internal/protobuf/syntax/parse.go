@@ -27,6 +27,9 @@ func Parse(text string) (*File, *Mistake) {
 	if strings.HasPrefix(text, "\xff\xfe") || strings.HasPrefix(text, "\xfe\xff") {
 		return nil, &Mistake{0, "the file is in UTF-16; save it as UTF-8"}
 	}
+	if end := strings.IndexByte(text, '\r'); end >= 0 && !strings.Contains(text, "\n") {
+		return nil, &Mistake{end, "the lines end in CR alone, which does not end a comment; save the file with LF or CRLF"}
+	}
 	if offset := tooDeep(text); offset >= 0 {
 		return nil, &Mistake{offset, "the nesting is deeper than the limit of 1,000 levels"}
 	}
