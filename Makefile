@@ -5,7 +5,7 @@ PEERS := e2e/node_modules/.package-lock.json
 RELEASE_PEERS := e2e/release/node_modules/.package-lock.json
 NODE_BIN := e2e/node_modules/.bin
 
-.PHONY: build test test-unit test-e2e test-release lint lint-config lock bench
+.PHONY: build docs test test-unit test-e2e test-release lint lint-config lock bench
 
 build:
 	CGO_ENABLED=0 go build -o bin/solhint-mcp$(EXE) ./cmd/solhint-mcp
@@ -40,6 +40,10 @@ lint-config: build
 # Run this after changing a tool's definition, and commit tools.lock.json.
 lock: build
 	bin/solhint-mcp$(EXE) tools pin -- bin/solhint-mcp$(EXE)
+
+# Writes the pages of rules anew.
+docs:
+	go test ./internal/solidity ./internal/protobuf -run RulesPage -update
 
 # SUITES picks some, as in `make bench SUITES=solidity`.
 bench: build $(PEERS)
