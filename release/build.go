@@ -38,6 +38,7 @@ type builder struct {
 	command  string
 	// offered is what the built server answered.
 	offered *toolset.Snapshot
+	tools   toolHistory
 }
 
 // Build checks a project, builds it with GoReleaser, tries the built server, and
@@ -53,8 +54,10 @@ func Build(ctx context.Context, options BuildOptions) (*Plan, error) {
 	for _, stage := range []func(context.Context) error{
 		b.checkManifests,
 		b.startPlan,
+		b.checkToolChanges,
 		b.compile,
 		b.handshake,
+		b.checkToolLock,
 		b.listAssets,
 		b.packNPM,
 		b.packBundles,

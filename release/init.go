@@ -83,7 +83,8 @@ func Init(ctx context.Context, options InitOptions) (InitResult, error) {
 		}
 		result.Written = append(result.Written, file.names[0])
 	}
-	result.Advice = s.advice(ctx, options)
+	result.pinTools(ctx, options.Dir, s.Main)
+	result.Advice = append(result.Advice, s.advice(ctx, options)...)
 	return result, nil
 }
 
@@ -126,8 +127,7 @@ func newScaffold(ctx context.Context, options InitOptions) (*scaffold, error) {
 // firstVersion follows the newest tag, or else is the version in the source.
 func firstVersion(ctx context.Context, dir, inSource string) string {
 	if tags, _ := versionTags(ctx, dir); len(tags) > 0 {
-		const patch = 2
-		return bump(versionOf(slices.MaxFunc(tags, func(a, b string) int { return compareVersions(versionOf(a), versionOf(b)) })), patch)
+		return bump(versionOf(slices.MaxFunc(tags, func(a, b string) int { return compareVersions(versionOf(a), versionOf(b)) })), patchPart)
 	}
 	if isVersion(inSource) && inSource != "0.0.0" && !isPrerelease(inSource) {
 		return inSource

@@ -20,7 +20,7 @@ func (b *builder) writeNotes(ctx context.Context) error {
 	if b.plan.Tap != "" && !isPrerelease(b.plan.Version) {
 		install += "\nbrew install " + strings.Replace(b.plan.Tap, "/homebrew-", "/", 1) + "/" + strings.ToLower(b.command)
 	}
-	b.plan.Notes = fmt.Sprintf("## Changes\n\n%s\n\n## Install\n\n```sh\n%s\n```\n\nFor Claude Desktop, download the `.mcpb` file for your system and open it.\n", changes, install)
+	b.plan.Notes = fmt.Sprintf("## Changes\n\n%s\n\n%s## Install\n\n```sh\n%s\n```\n\nFor Claude Desktop, download the `.mcpb` file for your system and open it.\n", changes, b.tools.notes(), install)
 	return nil
 }
 
