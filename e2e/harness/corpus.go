@@ -1,0 +1,48 @@
+package harness
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+)
+
+// The pinned packages of Solidity sources.
+const (
+	OpenZeppelin = "@openzeppelin/contracts"
+	Solady       = "solady"
+	Uniswap      = "@uniswap/v2-core"
+	Aragon       = "@aragon/os"
+)
+
+// CopySolidity copies the .sol files of pinned packages under dir, each into a folder of its name.
+func CopySolidity(dir string, packages ...string) error {
+	for _, name := range packages {
+		files, err := doublestar.Glob(os.DirFS(Peer(name)), "**/*.sol", doublestar.WithFilesOnly())
+		if err != nil || len(files) == 0 {
+			return fmt.Errorf("found no Solidity in %s; `make test` installs it: %w", name, cmp.Or(err, fs.ErrNotExist))
+		}
+		for _, file := range files {
+			if strings.Contains(file, "node_modules/") {
+				continue
+			}
+			target := filepath.Join(dir, name, file)
+			source, err := os.ReadFile(Peer(name, file))
+			if err = errors.Join(err, os.MkdirAll(filepath.Dir(target), 0o755), os.WriteFile(target, source, 0o644)); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// Link installs a pinned package in a project under name, with a link, as pnpm does.
+func Link(project, name, peer string) error {
+	link := filepath.Join(project, "node_modules", name)
+	return errors.Join(os.MkdirAll(filepath.Dir(link), 0o755), os.RemoveAll(link), os.Symlink(Peer(peer), link))
+}
