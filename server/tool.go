@@ -115,7 +115,8 @@ func (c *call) bind(args any) error {
 	}
 	err := json.Unmarshal(raw, args)
 	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-		if i := slices.Index(names, mismatch.Field[strings.LastIndexByte(mismatch.Field, '.')+1:]); i >= 0 {
+		field := mismatch.Field[strings.LastIndexByte(mismatch.Field, '.')+1:]
+		if i := slices.IndexFunc(names, func(name string) bool { return strings.EqualFold(name, field) }); i >= 0 {
 			p := c.tool.params[i]
 			return fmt.Errorf("the argument %q must be of type %s and holds a JSON %s: %s", p.name, p.kind, mismatch.Value, p.description)
 		}

@@ -25,7 +25,7 @@ type Command struct {
 	// Stderr, if set, receives standard error as it is written.
 	Stderr io.Writer
 	// PrivateOutput makes Child.Stdout read the program's descriptor PrivateDescriptor,
-	// and sends its standard output to Stderr.
+	// and discards its standard output.
 	PrivateOutput bool
 }
 
@@ -72,7 +72,7 @@ func Start(command Command) (*Child, error) {
 	cmd := command.build()
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = stdin.read, stdout.write, stderr.write
 	if command.PrivateOutput && PrivateDescriptor() != 1 {
-		cmd.Stdout, cmd.ExtraFiles = stderr.write, []*os.File{stdout.write}
+		cmd.Stdout, cmd.ExtraFiles = nil, []*os.File{stdout.write}
 	}
 	var killTree func()
 	err := errors.Join(errIn, errOut, errErr)

@@ -17,7 +17,7 @@ func Closest(typed string, candidates []string) string {
 		if len(typed)-len(candidate) >= bestDistance {
 			continue
 		}
-		if distance := levenshtein.ComputeDistance(typed, strings.ToLower(candidate)); distance < bestDistance {
+		if distance := editDistance(typed, strings.ToLower(candidate)); distance < bestDistance {
 			best, bestDistance = candidate, distance
 		}
 	}
@@ -30,6 +30,19 @@ func Closest(typed string, candidates []string) string {
 		}
 	}
 	return ""
+}
+
+// editDistance counts two swapped letters, the commonest slip, as one edit.
+func editDistance(a, b string) int {
+	for i := 0; len(a) == len(b) && i+1 < len(a); i++ {
+		if a[i] != b[i] {
+			if a[i] == b[i+1] && a[i+1] == b[i] && a[i+2:] == b[i+2:] {
+				return 1
+			}
+			break
+		}
+	}
+	return levenshtein.ComputeDistance(a, b)
 }
 
 // Hint returns ` (did you mean "x"?)` for the end of a message, or "".

@@ -155,6 +155,9 @@ func (g *Graph) HeirDeclares(file, contract, name string) bool {
 	})
 }
 
+// maxAncestors keeps the work linear in a project that is one long chain of contracts.
+const maxAncestors = 128
+
 // ancestors lists the contracts that file means by names, and all that they derive from.
 func (g *Graph) ancestors(file string, names []string) (found []contractID, complete bool) {
 	complete = true
@@ -170,6 +173,9 @@ func (g *Graph) ancestors(file string, names []string) (found []contractID, comp
 	}
 	add(file, names)
 	for i := 0; i < len(found); i++ {
+		if len(found) > maxAncestors {
+			return found, false
+		}
 		add(found[i].file, g.outline(found[i].file).contracts[found[i].name].bases)
 	}
 	return found, complete

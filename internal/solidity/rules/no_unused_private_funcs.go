@@ -27,9 +27,14 @@ var noUnusedPrivateFuncs = &Rule{
 			if !slices.ContainsFunc(p.Within(contract, syntax.Function), isPrivateFunction) {
 				continue
 			}
-			used := map[*syntax.Node]bool{}
+			used, tried := map[*syntax.Node]bool{}, map[string]bool{}
 			for _, use := range slices.Concat(p.Within(contract, syntax.Ident), p.Within(contract, syntax.Member)) {
-				if decl := p.Member(contract, use.Name); decl.Is(syntax.Function) && (use.Kind == syntax.Member && mayMean(p.Target(use), decl) || use.Decl == decl) {
+				decl := p.Member(contract, use.Name)
+				if !decl.Is(syntax.Function) || !mayMean(p.Target(use), decl, use) {
+					continue
+				}
+				if shape := shapeOf(use); !tried[shape] {
+					tried[shape] = true
 					markCandidates(used, decl, use)
 				}
 			}
@@ -43,15 +48,67 @@ var noUnusedPrivateFuncs = &Rule{
 }
 
 // mayMean allows for an unknown target: "using for" can attach a private function to any type.
-func mayMean(target, decl *syntax.Node) bool {
-	return target == decl || target == nil && decl.Parent.Has(syntax.Library)
+func mayMean(target, decl, use *syntax.Node) bool {
+	return target == decl || target == nil && use.Kind == syntax.Member && decl.Parent.Has(syntax.Library)
+}
+
+func isPlainCall(use *syntax.Node) bool {
+	return use.Kind == syntax.Ident && use.Role == syntax.Callee && use.Parent.Kind == syntax.Call
+}
+
+// shapeOf is the same for uses that fit the same overloads.
+func shapeOf(use *syntax.Node) string {
+	if !isPlainCall(use) {
+		return use.Name
+	}
+	shape := []byte(use.Name + "(")
+	for argument := range use.Parent.Children(syntax.Argument) {
+		shape = append(shape, byte(literalSortOf(argument)))
+	}
+	return string(shape)
+}
+
+type literalSort uint8
+
+const (
+	noLiteral literalSort = iota
+	boolLiteral
+	textLiteral
+	decimalLiteral
+	// hexLiteral also stands for 0, which likewise converts to bytes.
+	hexLiteral
+)
+
+func literalSortOf(n *syntax.Node) literalSort {
+	switch {
+	case n.Kind == syntax.Bool:
+		return boolLiteral
+	case n.Kind == syntax.String || n.Kind == syntax.HexString:
+		return textLiteral
+	case n.Kind != syntax.Number:
+		return noLiteral
+	case n.Name == "0" || strings.HasPrefix(n.Name, "0x"):
+		return hexLiteral
+	}
+	return decimalLiteral
+}
+
+func (s literalSort) fits(typeName string) bool {
+	isBytes := strings.HasPrefix(typeName, "byte")
+	isNumber := strings.Contains(typeName, "int") || strings.Contains(typeName, "fixed")
+	return [...]bool{
+		noLiteral:      true,
+		boolLiteral:    typeName == "bool",
+		textLiteral:    typeName == "string" || isBytes,
+		decimalLiteral: isNumber,
+		hexLiteral:     isNumber || isBytes || typeName == "address",
+	}[s]
 }
 
 // markCandidates marks the overloads that use may refer to.
 func markCandidates(used map[*syntax.Node]bool, decl, use *syntax.Node) {
-	isCall := use.Kind == syntax.Ident && use.Role == syntax.Callee && use.Parent.Kind == syntax.Call
 	for overload := range decl.Overloads() {
-		if !used[overload] && (!isCall || decl.Decl == nil || accepts(overload, use.Parent)) {
+		if !isPlainCall(use) || decl.Decl == nil || accepts(overload, use.Parent) {
 			used[overload] = true
 		}
 	}
@@ -63,21 +120,10 @@ func accepts(function, call *syntax.Node) bool {
 	}
 	argument := call.Child(syntax.Argument)
 	for parameter := range function.Children(syntax.Parameter) {
-		kind := parameter.Child(syntax.Type).Name
-		isBytes := strings.HasPrefix(kind, "byte")
-		fits := true
-		switch argument.Kind {
-		case syntax.Bool:
-			fits = kind == "bool"
-		case syntax.String, syntax.HexString:
-			fits = kind == "string" || isBytes
-		case syntax.Number:
-			isHex := strings.HasPrefix(argument.Name, "0x")
-			fits = strings.Contains(kind, "int") || strings.Contains(kind, "fixed") || (isHex || argument.Name == "0") && isBytes || isHex && kind == "address"
-		}
-		if argument = argument.Next(); !fits {
+		if !literalSortOf(argument).fits(parameter.Child(syntax.Type).Name) {
 			return false
 		}
+		argument = argument.Next()
 	}
 	return true
 }

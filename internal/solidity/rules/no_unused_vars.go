@@ -16,15 +16,21 @@ var noUnusedVars = &Rule{
 	Bad:   `function fee(uint256 amount) pure returns (uint256) { return 30; }`,
 	Good:  `function fee(uint256) pure returns (uint256) { return 30; }`,
 	Run: func(p *Pass) {
+		isUnused := func(variable *syntax.Node) bool { return !variable.Has(syntax.Used) && variable.Name != "" }
 		for _, variables := range [...][]*syntax.Node{p.All(syntax.Variable), p.All(syntax.YulVariable)} {
 			for _, variable := range variables {
-				switch owner := variable.Parent; {
-				case variable.Has(syntax.Used) || variable.Name == "":
-				case variable.Role == syntax.Local:
+				if variable.Role == syntax.Local && isUnused(variable) {
 					p.Report(variable, "Remove the unused variable "+variable.Name)
-				case variable.Role == syntax.Parameter && (owner.Kind == syntax.Function || owner.Kind == syntax.Modifier) &&
-					owner.Child(syntax.Body).Child(syntax.Item) != nil && p.option.(bool):
-					p.Report(variable, "Remove the unused parameter "+variable.Name+", or just its name")
+				}
+			}
+		}
+		for _, routine := range p.routines() {
+			if !p.option.(bool) || routine.Child(syntax.Body).Child(syntax.Item) == nil {
+				continue
+			}
+			for parameter := range routine.Children(syntax.Parameter) {
+				if isUnused(parameter) {
+					p.Report(parameter, "Remove the unused parameter "+parameter.Name+", or just its name")
 				}
 			}
 		}

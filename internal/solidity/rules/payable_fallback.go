@@ -15,29 +15,27 @@ var payableFallback = &Rule{
 	Bad:      `contract Vault { fallback() external {} }`,
 	Good:     `contract Vault { fallback() external payable {} }`,
 	Run: func(p *Pass) {
-		for _, contract := range p.All(syntax.Contract) {
-			if !isConcreteContract(contract) || slices.ContainsFunc(p.Lineage(contract), p.hasReceive) {
-				continue
+		receives, anyOverride := map[*syntax.Node]bool{}, false
+		for _, function := range p.All(syntax.Function) {
+			if function.Has(syntax.Receive) {
+				receives[function.Parent] = true
 			}
-			for function := range contract.Children(syntax.Item) {
-				if function.Has(syntax.Fallback) && !function.Has(syntax.Payable) {
-					p.ReportFix(function, "Make the fallback function payable, or add a receive function", p.makePayable(function))
-				}
+			anyOverride = anyOverride || function.Has(syntax.Fallback) && function.Has(syntax.Overrides)
+		}
+		for _, function := range p.All(syntax.Function) {
+			if function.Has(syntax.Fallback) && !function.Has(syntax.Payable) && isConcreteContract(function.Parent) &&
+				!slices.ContainsFunc(p.Lineage(function.Parent), func(contract *syntax.Node) bool { return receives[contract] }) {
+				p.ReportFix(function, "Make the fallback function payable, or add a receive function", p.makePayable(function, anyOverride))
 			}
 		}
 	},
 }
 
-func (p *Pass) hasReceive(contract *syntax.Node) bool {
-	return slices.ContainsFunc(p.Within(contract, syntax.Function), func(n *syntax.Node) bool { return n.Has(syntax.Receive) })
-}
-
-func (p *Pass) makePayable(fallback *syntax.Node) *lint.Fix {
-	isOverride := func(n *syntax.Node) bool { return n.Has(syntax.Fallback) && n.Has(syntax.Overrides) }
+func (p *Pass) makePayable(fallback *syntax.Node, anyOverride bool) *lint.Fix {
 	switch {
 	case fallback.Has(syntax.View | syntax.Pure):
 		return lint.NoFix("a view or pure function cannot be payable")
-	case isOverride(fallback) || fallback.Has(syntax.Virtual) && slices.ContainsFunc(p.All(syntax.Function), isOverride):
+	case fallback.Has(syntax.Overrides) || fallback.Has(syntax.Virtual) && anyOverride:
 		return lint.NoFix("an override must stay as payable as the function that it overrides")
 	}
 	// Without a visibility this is "function()", so the third token closes the parameters.

@@ -171,12 +171,7 @@ func (p *Pass) isTaken(decl *syntax.Node, name string) bool {
 	r := p.renamer
 	switch {
 	case isLabel(decl):
-		for sibling := range decl.Parent.Children(decl.Role) {
-			if sibling.Name == name {
-				return true
-			}
-		}
-		return false
+		return r.labels[familyName{decl.Parent, name}]
 	case decl.Parent.Kind == syntax.SourceUnit:
 		return len(r.mentions[name]) > 0
 	case p.Lookup(decl, name) != nil:

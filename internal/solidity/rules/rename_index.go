@@ -18,7 +18,9 @@ type renamer struct {
 	// family maps each contract to one that stands for all those related to it by inheritance.
 	family map[*syntax.Node]*syntax.Node
 	// members lists the members of each family, or of the file, by name.
-	members     map[familyName][]*syntax.Node
+	members map[familyName][]*syntax.Node
+	// labels holds the fields and parameters of each struct, event, error and function type.
+	labels      map[familyName]bool
 	inheritdocs map[string][]syntax.Tag
 
 	// planned keeps two different names from being renamed to the same one in one round.
@@ -38,7 +40,7 @@ func (p *Pass) renames() *renamer {
 	r := &renamer{
 		uses: map[*syntax.Node][]*syntax.Node{}, untraced: map[string]bool{}, mentions: map[string][]*syntax.Node{},
 		family: map[*syntax.Node]*syntax.Node{}, members: map[familyName][]*syntax.Node{}, inheritdocs: p.inheritdocs(),
-		planned: map[string]string{}, fixes: map[*syntax.Node]*lint.Fix{},
+		labels: map[familyName]bool{}, planned: map[string]string{}, fixes: map[*syntax.Node]*lint.Fix{},
 	}
 	for _, contract := range p.All(syntax.Contract) {
 		for _, ancestor := range p.Lineage(contract) {
@@ -81,6 +83,7 @@ func (r *renamer) index(p *Pass, n *syntax.Node) {
 	case syntax.Variable, syntax.Function, syntax.Modifier, syntax.Event, syntax.Error, syntax.Struct, syntax.Enum,
 		syntax.ValueType, syntax.Contract, syntax.ImportedName, syntax.YulVariable, syntax.YulFunction:
 		if isLabel(n) {
+			r.labels[familyName{n.Parent, n.Name}] = true
 			return
 		}
 		r.mentions[n.Name] = append(r.mentions[n.Name], n)

@@ -34,8 +34,11 @@ function watch() {
   const { parent, limit } = require("node:worker_threads").workerData;
   setInterval(() => {
     const isTooLarge = process.memoryUsage.rss() > limit;
-    if (isTooLarge) require("node:fs").writeSync(2, "\nout of memory\n");
-    if (isTooLarge || process.ppid !== parent) process.kill(process.pid, "SIGKILL");
+    try {
+      if (isTooLarge) require("node:fs").writeSync(2, "\nout of memory\n");
+    } finally {
+      if (isTooLarge || process.ppid !== parent) process.kill(process.pid, "SIGKILL");
+    }
   }, 100);
 }
 new Worker(`(${watch})()`, { eval: true, execArgv: [], workerData: { parent: process.ppid, limit: memoryLimit } }).unref();

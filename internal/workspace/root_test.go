@@ -1,0 +1,109 @@
+package workspace
+
+import (
+	"errors"
+	"os"
+	"strings"
+	"testing"
+
+	"github.com/solhint-mcp/solhint-mcp/e2e/harness"
+)
+
+func openWith(t *testing.T, files ...string) *Root {
+	t.Helper()
+	dir := t.TempDir()
+	for _, file := range files {
+		harness.WriteFiles(t, dir, map[string]string{file: "old"})
+	}
+	root, err := Open(dir)
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(root.Close)
+	return root
+}
+
+func link(t *testing.T, target, name string) {
+	t.Helper()
+	if err := os.Symlink(target, name); err != nil {
+		t.Skip("cannot make links here:", err)
+	}
+}
+
+func TestFind(t *testing.T) {
+	root := openWith(t, "a.sol", "src/b.SOL", "src/é [x]/c.sol", "src/d.txt", "src/node_modules/e.sol", ".hidden/f.sol")
+	link(t, root.Dir(), root.Abs("src/cycle"))
+	for target, want := range map[string]string{
+		".":                 "a.sol,src/b.SOL,src/é [x]/c.sol",
+		"*.sol":             "a.sol",
+		"src/é [x]":         "src/é [x]/c.sol",
+		"{src,lib}/*/*.sol": "src/é [x]/c.sol",
+		".hidden/*.sol":     ".hidden/f.sol",
+		"none/**/*.sol":     "",
+		root.Abs("a.sol"):   "a.sol",
+	} {
+		if files, err := root.Find(t.Context(), target, ".sol"); err != nil || strings.Join(files, ",") != want {
+			t.Errorf("%s: got %v, %v", target, files, err)
+		}
+	}
+}
+
+func TestLinksMayNotLeaveTheRoot(t *testing.T) {
+	root, other := openWith(t, "a"), openWith(t, "secret")
+	link(t, root.Abs("a"), root.Abs("inside"))
+	link(t, other.Abs("secret"), root.Abs("outside"))
+	if text, err := root.ReadFile("inside"); text != "old" {
+		t.Error(err)
+	}
+	if _, err := root.ReadFile("outside"); !errors.Is(err, ErrOutside) {
+		t.Errorf("read: %v", err)
+	}
+	if err := root.Write(Change{Path: "outside", Before: "old", After: "new"}); !errors.Is(err, ErrOutside) {
+		t.Errorf("write: %v", err)
+	}
+	if text, err := root.Trusted().ReadFile("outside"); text != "old" {
+		t.Error(err)
+	}
+}
+
+func TestTheSizeLimitIsExact(t *testing.T) {
+	root := openWith(t, "a")
+	for size, fits := range map[int64]bool{MaxFileSize: true, MaxFileSize + 1: false} {
+		if err := os.Truncate(root.Abs("a"), size); err != nil {
+			t.Fatal(err)
+		}
+		if _, err := root.ReadFile("a"); (err == nil) != fits {
+			t.Errorf("%d bytes: %v", size, err)
+		}
+	}
+}
+
+func TestWriteIsAllOrNothingAndKeepsTheMode(t *testing.T) {
+	root := openWith(t, "a", "b")
+	if err := os.Chmod(root.Abs("a"), 0o751); err != nil {
+		t.Fatal(err)
+	}
+	before, _ := root.Stat("a")
+	first := Change{Path: "a", Before: "old", After: "new"}
+	err := root.Write(first, Change{Path: "b", Before: "older", After: "new"})
+	if text, _ := root.ReadFile("a"); err == nil || text != "old" {
+		t.Errorf("with a stale file: %q, %v", text, err)
+	}
+	err = root.Write(first)
+	after, _ := root.Stat("a")
+	if text, _ := root.ReadFile("a"); text != "new" || after.Mode() != before.Mode() || len(root.Names(".")) != 2 {
+		t.Errorf("got %q, %v, %v, %v", text, after.Mode(), root.Names("."), err)
+	}
+}
+
+func TestIgnoreFollowsGit(t *testing.T) {
+	ignore := ParseIgnore("/top.sol\nmocks/\n!mocks/Keep.sol\nlib/**\n!lib/Keep.sol\n{x}.sol\n")
+	for path, want := range map[string]bool{
+		"top.sol": true, "a/top.sol": false, "a/mocks/A.sol": true, "mocks": false, "mocks/Keep.sol": true,
+		"lib/A.sol": true, "lib/Keep.sol": false, "{x}.sol": true, "x.sol": false,
+	} {
+		if ignore.Matches(path) != want {
+			t.Errorf("%s: want ignored %v", path, want)
+		}
+	}
+}
