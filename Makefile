@@ -5,7 +5,7 @@ PEERS := e2e/node_modules/.package-lock.json
 RELEASE_PEERS := e2e/release/node_modules/.package-lock.json
 NODE_BIN := e2e/node_modules/.bin
 
-.PHONY: build docs test test-unit test-e2e test-release lint lint-config lock bench
+.PHONY: build docs test test-unit test-e2e test-release lint lint-config lock bench fuzz
 
 build:
 	CGO_ENABLED=0 go build -o bin/solhint-mcp$(EXE) ./cmd/solhint-mcp
@@ -44,6 +44,11 @@ lock: build
 # Writes the pages of rules anew.
 docs:
 	go test ./internal/solidity ./internal/protobuf -run RulesPage -update
+
+FUZZTIME ?= 5m
+fuzz:
+	go test ./internal/solidity/syntax -run '^$$' -fuzz FuzzParse -fuzztime $(FUZZTIME)
+	go test ./internal/solidity -run '^$$' -fuzz FuzzFix -fuzztime $(FUZZTIME)
 
 # SUITES picks some, as in `make bench SUITES=solidity`.
 bench: build $(PEERS)

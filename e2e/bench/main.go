@@ -15,6 +15,9 @@ type suite struct {
 }
 
 var suites = []suite{
+	{"solidity", benchSolidity},
+	{"workers", benchWorkers},
+	{"startup", benchStartup},
 	{"protobuf", benchProtobuf},
 	{"check", benchCheck},
 }
