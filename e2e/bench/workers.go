@@ -69,4 +69,6 @@ func benchWorkers(scratch string) error {
 	return nil
 }
 
-func median(times []time.Duration) time.Duration { return slices.Sorted(slices.Values(times))[len(times)/2] }
+func median(times []time.Duration) time.Duration {
+	return slices.Sorted(slices.Values(times))[len(times)/2]
+}

@@ -47,7 +47,7 @@ Exit 0: no errors. 1: errors, or too many warnings. 255: it could not run.`,
 			if initFile {
 				return asSolhint(writeSampleConfig(cmd))
 			}
-			return flags.withEngine(cmd, func(engine *solidity.Engine, root *workspace.Root) error {
+			return flags.withEngine(func(engine *solidity.Engine, root *workspace.Root) error {
 				result, err := lintFiles(cmd, engine, root, args, fix || unsafe, unsafe)
 				if err != nil {
 					return err
@@ -96,7 +96,7 @@ func asSolhint(err error) error {
 	return &exitError{exitBadOptions, err}
 }
 
-func (f *lintFlags) withEngine(cmd *cobra.Command, use func(*solidity.Engine, *workspace.Root) error) error {
+func (f *lintFlags) withEngine(use func(*solidity.Engine, *workspace.Root) error) error {
 	if _, err := report.Lookup(f.format); err != nil {
 		return asSolhint(err)
 	}

@@ -27,7 +27,7 @@ func newLintStdinCommand(flags *lintFlags) *cobra.Command {
 		Example: "  cat Vault.sol | solhint-mcp lint stdin -f json",
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			return flags.withEngine(cmd, func(engine *solidity.Engine, root *workspace.Root) error {
+			return flags.withEngine(func(engine *solidity.Engine, root *workspace.Root) error {
 				code, err := readCode(cmd, root, filename)
 				if err != nil {
 					return err
@@ -72,7 +72,7 @@ func newListRulesCommand(flags *lintFlags) *cobra.Command {
 		Example: "  solhint-mcp lint list-rules",
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			return flags.withEngine(cmd, func(engine *solidity.Engine, _ *workspace.Root) error {
+			return flags.withEngine(func(engine *solidity.Engine, _ *workspace.Root) error {
 				setup, err := engine.Describe(cmd.Context())
 				if err != nil {
 					return err

@@ -203,23 +203,8 @@ func (p *parser) function() *Node {
 }
 
 func (p *parser) attributesAndBody(n *Node) *Node {
-	for p.tok.kind == wordToken {
-		flag := keywordFlag(p.text)
-		if flag == Constant {
-			flag = View
-		}
-		if flag == Overrides {
-			p.override(n)
-		} else if flag&(Visibility|Mutability|Virtual) != 0 {
-			keyword := p.leaf(Keyword)
-			keyword.Flags = flag
-			n.Flags |= flag
-			n.add(Attribute, keyword)
-		} else if p.atName() && n.Kind == Function {
-			n.add(Attribute, p.invocation())
-		} else {
-			break
-		}
+	for more := true; more; {
+		more = p.attribute(n)
 	}
 	if n.Kind == Function && p.accept("returns") {
 		p.parameters(n, Result)
@@ -230,6 +215,28 @@ func (p *parser) attributesAndBody(n *Node) *Node {
 		p.expected(`"{" or ";"`)
 	}
 	return p.close(n)
+}
+
+// attribute reports whether there was one to parse.
+func (p *parser) attribute(n *Node) bool {
+	flag := keywordFlag(p.text)
+	if flag == Constant {
+		flag = View
+	}
+	switch {
+	case flag == Overrides:
+		p.override(n)
+	case flag&(Visibility|Mutability|Virtual) != 0:
+		keyword := p.leaf(Keyword)
+		keyword.Flags = flag
+		n.Flags |= flag
+		n.add(Attribute, keyword)
+	case p.atName() && n.Kind == Function:
+		n.add(Attribute, p.invocation())
+	default:
+		return false
+	}
+	return true
 }
 
 func (p *parser) override(owner *Node) {
