@@ -72,6 +72,8 @@ func (s sentence) negations() []bool {
 	var negated, forGood bool
 	for i, t := range s {
 		switch {
+		case s.is(i, "forget", "hesitate") && negated && s.is(i+1, "to"):
+			negated = false
 		case t.negates() || s.is(i, "instead") && s.is(i+1, "of") || s.is(i, "rather") && s.is(i+1, "than"):
 			// As in "Do not, under any circumstances, use ...".
 			negated, forGood = true, forGood || s.is(i+1, ",", ":", "—", "-")
@@ -110,7 +112,7 @@ func (s sentence) quotedAsTools() []bool {
 // purposeOf returns the verb, in its plain form, that the sentence tells the
 // agent to do with the tool at i. It is empty unless the verb clearly reads or writes.
 func (s sentence) purposeOf(i int) string {
-	before, next := s.skip(i-1, -1, "the", "mcp", "tool", "only"), s.pastTool(i)
+	before, next := s.beforeTool(i), s.pastTool(i)
 	first := s.skip(0, 1, "-", "+", "always")
 	verb := -1
 	switch ends := next >= len(s); {
@@ -138,6 +140,17 @@ func (s sentence) purposeOf(i int) string {
 	return ""
 }
 
+// beforeTool returns the index before the tool at i and words such as "the notes server's".
+func (s sentence) beforeTool(i int) int {
+	before := s.skip(i-1, -1, "mcp", "tool")
+	if s.is(before, "s") && s.is(before-1, "server") {
+		if before = s.skip(before-2, -1, "mcp"); s.is(before-1, "the") {
+			before--
+		}
+	}
+	return s.skip(before, -1, "the", "only")
+}
+
 // pastTool returns the index after the tool at i, its arguments and the word "tool".
 func (s sentence) pastTool(i int) int {
 	next := i + 1
@@ -146,7 +159,7 @@ func (s sentence) pastTool(i int) int {
 			next += length + 1
 		}
 	}
-	return s.skip(next, 1, "mcp", "tool", "only")
+	return s.skip(next, 1, "mcp", "tool", "only", "in", "order")
 }
 
 // isOneClause reports whether the tokens from one index up to another are a short object, with no verb of its own.
@@ -193,13 +206,13 @@ func (s sentence) isMeantLiterally(verb int, effect toolset.Effect) bool {
 			return false
 		}
 	}
-	return !s.is(verb+1, "on", "into", "through", "forward")
+	return !s.is(verb+1, "on", "up", "into", "through", "forward")
 }
 
 func isChange(word string) bool {
 	effect := toolset.EffectOf(plainVerb(word))
 	return effect == toolset.Writes || effect == toolset.Deletes ||
-		slices.Contains([]string{"fix", "replace", "clear", "clean", "apply", "correct", "rewrite", "reset"}, strings.TrimSuffix(word, "ing"))
+		slices.Contains([]string{"fix", "replace", "clean", "apply", "correct", "rewrite", "reset"}, strings.TrimSuffix(word, "ing"))
 }
 
 // isAbstract reports whether a noun is something that an agent can make or change with a read-only tool.

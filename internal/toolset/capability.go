@@ -22,12 +22,12 @@ const (
 func EffectOf(verb string) Effect {
 	switch verb {
 	case "get", "list", "search", "read", "look", "lookup", "see", "explore", "investigate",
-		"find", "fetch", "view", "inspect", "retrieve", "browse":
+		"find", "fetch", "view", "inspect", "retrieve", "browse", "query":
 		return Reads
 	case "create", "update", "send", "write", "edit", "modify", "overwrite", "rename", "insert",
-		"save", "upload", "publish", "add", "change", "move":
+		"save", "upload", "publish", "add", "change", "move", "append":
 		return Writes
-	case "delete", "remove", "drop", "erase", "purge", "wipe", "destroy":
+	case "delete", "remove", "drop", "erase", "purge", "wipe", "destroy", "clear":
 		return Deletes
 	}
 	return ""
