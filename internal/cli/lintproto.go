@@ -4,7 +4,6 @@ import (
 	"bufio"
 	"fmt"
 	"io"
-	"runtime"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -56,9 +55,6 @@ func lintProto(cmd *cobra.Command, job protobuf.Job, format string) error {
 		return err
 	}
 	defer root.Close()
-	// Syntax trees are garbage at once, so the heap stays tiny and would be collected
-	// every few files. This block spaces the collections out; its pages are never touched.
-	defer runtime.KeepAlive(make([]byte, 16<<20))
 	outcome, err := protobuf.Engine{Root: root, AllowOutside: true}.Run(cmd.Context(), job)
 	if err != nil {
 		return err

@@ -1,0 +1,37 @@
+package main
+
+import (
+	"os"
+	"runtime"
+	"runtime/debug"
+	"runtime/metrics"
+)
+
+const (
+	heapFloor = 32 << 20
+	// goHeapFloor is where Go collects first with GOGC=100. It scales with GOGC.
+	goHeapFloor = 4 << 20
+)
+
+// raiseHeapFloor collects garbage no sooner than at heapFloor. What a linter
+// allocates for a file is garbage at once, so the live heap stays tiny, and Go
+// would collect every few files. Large heaps keep Go's usual pace.
+func raiseHeapFloor() {
+	if os.Getenv("GOGC") == "" {
+		paceCollector(0)
+	}
+}
+
+func paceCollector(live uint64) {
+	growth := heapFloor * 100 / max(live, goHeapFloor)
+	if live > goHeapFloor {
+		growth = max(growth, 200) - 100
+	}
+	debug.SetGCPercent(int(growth))
+	// This object dies in the next collection, which is how we hear of it.
+	runtime.AddCleanup(new([64]byte), func(struct{}) {
+		sample := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
+		metrics.Read(sample)
+		paceCollector(sample[0].Value.Uint64())
+	}, struct{}{})
+}
