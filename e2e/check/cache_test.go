@@ -13,6 +13,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
 	"github.com/solhint-mcp/solhint-mcp/e2e/harness"
 )
 
@@ -90,6 +92,26 @@ func TestRulesThatLookAtOtherFilesAreNotCached(t *testing.T) {
 	p.expect(only("a.js"), "a.js no-cycle", "a.js lint/suspicious/noImportCycles")
 }
 
+func TestTheProjectsSolhintIsCached(t *testing.T) {
+	t.Parallel()
+	p := newProject(t, files{
+		".solhint.json": `{"rules": {"import-path-check": "error", "explicit-types": "warn"}}`,
+		"A.sol":         "import \"./B.sol\";\ncontract A { uint a; }\n",
+	}, "solhint")
+	a := only("A.sol")
+	p.serve(nil)
+	_, err := p.session.CallTool(t.Context(), &mcp.CallToolParams{Name: "lint_project"})
+	p.must(err)
+	p.serve(nil)
+	if p.expect(a, "A.sol import-path-check", "A.sol explicit-types"); p.hitRate() != 100 {
+		t.Error("the check did not find what lint_project had cached")
+	}
+	p.write(files{"B.sol": ""})
+	p.expect(a, "A.sol explicit-types")
+	p.write(files{".solhint.json": `{"rules": {"explicit-types": ["warn", "implicit"]}}`})
+	p.expect(a)
+}
+
 // fresh is the answer of a new process with an empty cache.
 func (p *project) fresh(names ...string) (reply response) {
 	p.Helper()
@@ -112,7 +134,7 @@ func verdict(reply response) string {
 }
 
 // In the versions of a file, "" stands for its absence.
-func plainVersions() map[string][]string {
+func programVersions() map[string][]string {
 	return map[string][]string{
 		"src/a.ts": {
 			`import { n } from "./dep"; import { lib } from "lib"; export const a: number = n + lib;`,
@@ -128,7 +150,11 @@ func plainVersions() map[string][]string {
 
 		"node_modules/lib/index.d.ts":        {"export const lib: number;", "export const lib: string;", ""},
 		"node_modules/@types/lib/index.d.ts": {"", "export const lib: boolean;"},
+	}
+}
 
+func linterVersions() map[string][]string {
+	versions := map[string][]string{
 		".oxlintrc.json":          {`{"extends": ["./ox.json"]}`, `{"ignorePatterns": ["src/sub"]}`, ""},
 		"ox.json":                 {`{"rules": {"eqeqeq": "error"}}`, `{"rules": {"no-debugger": "error"}}`},
 		"src/sub/.oxlintrc.jsonc": {"", `{"rules": {"no-debugger": "off"}}`, "{"},
@@ -138,7 +164,11 @@ func plainVersions() map[string][]string {
 		"src/sub/biome.json":      {"", `{"root": false, "linter": {"enabled": false}}`, `{"extends": "//"}`, "{}", "{"},
 		"solhint-mcp.config.json": {"", `{"ignore": ["src/dep/**"]}`, `{"engines": {"biome": false}}`},
 	}
+	maps.Copy(versions, programVersions())
+	return versions
 }
+
+func isBroken(text string) bool { return text == "{" || strings.HasSuffix(text, "(;") }
 
 func workspaceVersions() map[string][]string {
 	versions := map[string][]string{}
@@ -165,8 +195,8 @@ func TestACachedAnswerEqualsAFreshOne(t *testing.T) {
 		versions map[string][]string
 		tools    []string
 	}{
-		"three engines":  {1, 80, nil, plainVersions(), only(harness.Oxlint, harness.Biome, harness.TypeScript7)},
-		"TypeScript 5.9": {2, 16, nil, plainVersions(), only(harness.TypeScript5)},
+		"three engines":  {1, 80, nil, linterVersions(), only(harness.Oxlint, harness.Biome, harness.TypeScript7)},
+		"TypeScript 5.9": {2, 20, nil, programVersions(), only(harness.TypeScript5)},
 		"references":     {3, 50, workspace(), workspaceVersions(), only(harness.TypeScript7)},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -187,14 +217,20 @@ func TestACachedAnswerEqualsAFreshOne(t *testing.T) {
 			}
 			random := rand.New(rand.NewPCG(c.seed, 0))
 			var undo [][2]string
+			var deck []int
 			answers := map[string]bool{}
 			for step := range c.steps {
-				name := names[random.IntN(len(names))]
-				if last := len(undo) - 1; last >= 0 && random.IntN(3) == 0 {
+				var name string
+				// A broken file hides the effect of other changes, so it does not stay for long.
+				if last := len(undo) - 1; last >= 0 && (random.IntN(4) == 0 || isBroken(current[undo[last][0]])) {
 					name = undo[last][0]
 					set(name, undo[last][1])
 					undo = undo[:last]
 				} else {
+					if len(deck) == 0 {
+						deck = random.Perm(len(names))
+					}
+					name, deck = names[deck[0]], deck[1:]
 					undo = append(undo, [2]string{name, current[name]})
 					others := slices.DeleteFunc(slices.Clone(c.versions[name]), func(text string) bool { return text == current[name] })
 					set(name, others[random.IntN(len(others))])
@@ -203,14 +239,17 @@ func TestACachedAnswerEqualsAFreshOne(t *testing.T) {
 				if source := names[random.IntN(len(names))]; strings.HasPrefix(source, "src/") && current[source] != "" {
 					listed = only(source)
 				}
-				cached, fresh := p.check(listed...), p.fresh(listed...)
-				if verdict(cached) != verdict(fresh) {
-					t.Fatalf("step %d set %s to %q and checked %q:\ncached %s\nfresh  %s", step, name, current[name], listed, toJSON(cached), toJSON(fresh))
+				fresh := p.fresh(listed...)
+				// The first may not reuse what is stale, and the second gets what the first stored.
+				for _, cached := range []response{p.check(listed...), p.check(listed...)} {
+					if verdict(cached) != verdict(fresh) {
+						t.Fatalf("step %d set %s to %q and checked %q:\ncached %s\nfresh  %s", step, name, current[name], listed, toJSON(cached), toJSON(fresh))
+					}
 				}
 				answers[verdict(fresh)] = true
 			}
 			rate := p.hitRate()
-			if t.Logf("%d different answers, %v%% from the cache", len(answers), rate); len(answers) < c.steps/5 || rate == 0 {
+			if t.Logf("%d different answers, %v%% from the cache", len(answers), rate); len(answers) < c.steps/6 || rate < 40 {
 				t.Error("the run shows too little")
 			}
 		})

@@ -75,6 +75,13 @@ func TestBiomesEarlierReport(t *testing.T) {
 	}
 }
 
+func TestAFileWithTwoNamesIsLintedUnderBoth(t *testing.T) {
+	t.Parallel()
+	p := newProject(t, files{"biome.json": "{}", "b.js": "debugger;"}, harness.Biome)
+	p.link("a.js", "b.js")
+	p.expect(nil, "a.js lint/suspicious/noDebugger", "b.js lint/suspicious/noDebugger")
+}
+
 func TestFilesThatAnEnginesConfigExcludesAreClean(t *testing.T) {
 	t.Parallel()
 	newProject(t, files{

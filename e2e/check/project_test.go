@@ -43,7 +43,7 @@ type project struct {
 func newProject(t *testing.T, contents files, tools ...string) *project {
 	t.Helper()
 	base, err := filepath.EvalSymlinks(t.TempDir())
-	p := &project{T: t, dir: filepath.Join(base, "my café"), cache: t.TempDir()}
+	p := &project{T: t, dir: filepath.Join(base, "my café"), cache: filepath.Join(t.TempDir(), ".cache")}
 	p.must(err, os.Mkdir(p.dir, 0o755), harness.LinkTools(p.dir, tools...))
 	p.write(contents)
 	return p

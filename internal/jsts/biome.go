@@ -7,7 +7,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-
 )
 
 const biomePackage = "@biomejs/biome"
@@ -100,4 +99,3 @@ func (biome) lint(ctx context.Context, at home, files []string) (batch, error) {
 	}
 	return found, nil
 }
-

@@ -2,6 +2,7 @@ package jsts
 
 import (
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -44,6 +45,17 @@ func TestPositionsComeOutAsEditorsCount(t *testing.T) {
 		if !slices.EqualFunc(findings, want, func(f lint.Finding, at position) bool { return at == position{f.Line, f.Column} }) {
 			t.Errorf("%s: got %v", name, findings)
 		}
+	}
+}
+
+func TestLongCommandLinesAreSplit(t *testing.T) {
+	var files []string
+	for i := range 3000 {
+		files = append(files, fmt.Sprintf("/p/%0100d.js", i))
+	}
+	runs := splitRuns("/p", files)
+	if len(runs) < 2 || len(strings.Join(arguments("/p", runs[0]), " ")) > 201_000 || !slices.Equal(slices.Concat(runs...), files) {
+		t.Errorf("%d runs, the first of %d files", len(runs), len(runs[0]))
 	}
 }
 

@@ -20,7 +20,7 @@ type tool interface {
 	traits() traits
 	// locate says how the tool runs for the files in dir, which is in the project at top.
 	locate(dir, top string) home
-	// lint runs the tool on files, which are absolute.
+	// lint runs the tool on files, which are absolute and sorted.
 	lint(ctx context.Context, at home, files []string) (batch, error)
 }
 
@@ -178,27 +178,44 @@ func (l *linter) lintMisses(ctx context.Context, at home, files []string, keys *
 	return linted, failures
 }
 
-// lintInto starts the tool once, unless the names overflow a command line.
 func (l *linter) lintInto(ctx context.Context, linted batch, at home, files []string) error {
+	for _, run := range splitRuns(at.dir, files) {
+		reported, err := l.lint(ctx, at, run)
+		if err != nil {
+			return err
+		}
+		for _, file := range run {
+			linted[file] = reported[file]
+		}
+	}
+	return nil
+}
+
+// splitRuns puts all files in one run, unless their names overflow a command
+// line, or links give one file two names: Biome would skip the second in silence.
+func splitRuns(dir string, files []string) (runs [][]string) {
 	room := 200_000
 	if runtime.GOOS == "windows" {
 		room = 30_000
 	}
 	for len(files) > 0 {
-		count := 0
-		for size := 0; count < len(files) && size < room; count++ {
-			size += len(files[count]) - len(at.dir) + len(`."" `)
+		var run, later []string
+		taken, size := map[string]bool{}, 0
+		for i, file := range files {
+			if size > room {
+				later = append(later, files[i:]...)
+				break
+			}
+			if target, err := filepath.EvalSymlinks(file); err == nil && taken[target] {
+				later = append(later, file)
+			} else {
+				run, taken[target] = append(run, file), true
+				size += len(file) - len(dir) + len(`."" `)
+			}
 		}
-		reported, err := l.lint(ctx, at, files[:count])
-		if err != nil {
-			return err
-		}
-		for _, file := range files[:count] {
-			linted[file] = reported[file]
-		}
-		files = files[count:]
+		runs, files = append(runs, run), later
 	}
-	return nil
+	return runs
 }
 
 // arguments appends files to options, so that no name can be taken for an option.

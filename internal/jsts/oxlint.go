@@ -4,14 +4,12 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/solhint-mcp/solhint-mcp/internal/lint"
-	"github.com/solhint-mcp/solhint-mcp/internal/parallel"
 )
 
 type oxlint struct{ cache lint.Cache }
@@ -64,16 +62,8 @@ type oxlintDiagnostic struct {
 }
 
 func (o *oxlint) lint(ctx context.Context, at home, files []string) (batch, error) {
-	var fixable []string
-	listed := make(chan error)
-	go func() {
-		listed <- parallel.Guard(func() (err error) {
-			fixable, err = o.fixableRules(ctx, at, files[0])
-			return err
-		})
-	}()
 	result, err := at.install.run(ctx, at.dir, arguments(at.dir, files, "--format", "json")...)
-	if err = cmp.Or(err, <-listed); err != nil {
+	if err != nil {
 		return nil, err
 	}
 	var report struct{ Diagnostics []oxlintDiagnostic }
@@ -87,7 +77,7 @@ func (o *oxlint) lint(ctx context.Context, at home, files []string) (batch, erro
 		file := join(at.dir, d.Filename)
 		_, requested := slices.BinarySearch(files, file)
 		if requested && (d.Code != "" || len(d.Labels) > 0) {
-			found.add(file, d.finding(fixable))
+			found.add(file, d.finding())
 			continue
 		}
 		// A file that cannot be read, or that a plugin throws on, is named in the message alone.
@@ -100,10 +90,10 @@ func (o *oxlint) lint(ctx context.Context, at home, files []string) (batch, erro
 		}
 		found.fail(file, errors.New(d.Message))
 	}
-	return found, nil
+	return found, o.markFixable(ctx, at, found)
 }
 
-func (d oxlintDiagnostic) finding(fixable []string) lint.Finding {
+func (d oxlintDiagnostic) finding() lint.Finding {
 	finding := lint.Finding{Severity: lint.Warning, Line: 1, Column: 1, Message: d.Message}
 	if d.Severity == "error" {
 		finding.Severity = lint.Error
@@ -118,35 +108,5 @@ func (d oxlintDiagnostic) finding(fixable []string) lint.Finding {
 	case plugin != "TS": // The parser's errors have TypeScript's codes, or none.
 		finding.Rule = cmp.Or(rule, plugin)
 	}
-	if slices.Contains(fixable, finding.Rule) {
-		finding.Fix = &lint.Fix{External: true}
-	}
 	return finding
-}
-
-// fixableRules lists the rules whose every finding --fix mends. Findings do not say so themselves.
-func (o *oxlint) fixableRules(ctx context.Context, at home, anyFile string) (fixable []string, err error) {
-	key := lint.NewKey("oxlint rules", at.install.version)
-	if decode(o.cache.Get(key)[0], &fixable) {
-		return fixable, nil
-	}
-	// It lists the rules only if it has a file that it could lint.
-	result, err := at.install.run(ctx, at.dir, arguments(at.dir, []string{anyFile}, "--rules", "--format", "json", "--no-ignore")...)
-	var rules []struct{ Value, Fix string }
-	if err != nil || json.Unmarshal(result.Stdout, &rules) != nil {
-		return nil, err // Without the list, no fix is promised.
-	}
-	// Plugins share names, and findings spell the plugins differently, so all rules of a name must agree.
-	always := map[string]bool{}
-	for _, rule := range rules {
-		sofar, seen := always[rule.Value]
-		always[rule.Value] = rule.Fix == "fixable_fix" && (sofar || !seen)
-	}
-	for name, fixes := range always {
-		if fixes {
-			fixable = append(fixable, name)
-		}
-	}
-	o.cache.Put(map[lint.Key][]byte{key: encode(fixable)})
-	return fixable, nil
 }

@@ -29,6 +29,8 @@ type run struct {
 	// solhint is the project's own, if that is what runs.
 	solhint worker.Install
 	targets []*target
+	// cached counts the answers of the project's Solhint that came from the cache.
+	cached atomic.Int64
 
 	mu       sync.Mutex
 	degraded []string
@@ -190,7 +192,7 @@ func (r *run) result(files []lint.File) Result {
 	const noticeable = 2 * time.Second
 	usesPlugins := slices.ContainsFunc(r.targets, func(t *target) bool { return t.config != nil && len(t.config.Plugins) > 0 })
 	return Result{
-		Result: lint.Result{Engine: r.engineName(), Files: files, Degraded: r.degraded},
+		Result: lint.Result{Engine: r.engineName(), Files: files, Degraded: r.degraded, Cached: min(int(r.cached.Load()), len(files))},
 		Slow:   !r.isNative() && !usesPlugins && time.Since(r.started) > noticeable,
 	}
 }

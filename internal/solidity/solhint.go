@@ -102,6 +102,7 @@ func (r *run) askSolhint(path, source string, own worker.Config) (worker.Report,
 	key := lint.NewKey("solhint", r.solhint.Dir, r.solhint.Version, r.options.Root.Dir(), config.JSON(own), path, source)
 	var kept worker.Report
 	if json.Unmarshal(cache.Get(key)[0], &kept) == nil && kept.StillHolds() {
+		r.cached.Add(1)
 		return kept, nil
 	}
 	report, err := r.session.Lint(r.ctx, r.solhint, cmp.Or(path, "input.sol"), source, own)
