@@ -5,7 +5,7 @@ PEERS := e2e/node_modules/.package-lock.json
 RELEASE_PEERS := e2e/release/node_modules/.package-lock.json
 NODE_BIN := e2e/node_modules/.bin
 
-.PHONY: build docs test test-unit test-e2e test-release lint lint-config lock bench fuzz
+.PHONY: build docs test test-unit test-e2e test-release lint lint-config lock bench fuzz stress
 
 build:
 	CGO_ENABLED=0 go build -o bin/solhint-mcp$(EXE) ./cmd/solhint-mcp
@@ -45,10 +45,16 @@ lock: build
 docs:
 	go test ./internal/solidity ./internal/protobuf -run RulesPage -update
 
+# Linux only, and the race detector needs a C compiler.
+stress: build $(PEERS)
+	go test -tags e2e -count=1 -v ./e2e/stress -calls 10000
+	go build -race -o bin/solhint-mcp-race ./cmd/solhint-mcp
+	go test -tags e2e -count=1 -v -timeout 30m ./e2e/stress -calls 10000 -binary $(CURDIR)/bin/solhint-mcp-race
+
 FUZZTIME ?= 5m
 fuzz:
-	go test ./internal/solidity/syntax -run '^$$' -fuzz FuzzParse -fuzztime $(FUZZTIME)
-	go test ./internal/solidity -run '^$$' -fuzz FuzzFix -fuzztime $(FUZZTIME)
+	go test ./internal/solidity/syntax -run '^$$' -fuzz FuzzParse -fuzztime $(FUZZTIME) -fuzzminimizetime 10x
+	go test ./internal/solidity -run '^$$' -fuzz FuzzFix -fuzztime $(FUZZTIME) -fuzzminimizetime 10x
 
 # SUITES picks some, as in `make bench SUITES=solidity`.
 bench: build $(PEERS)

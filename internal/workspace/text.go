@@ -2,20 +2,23 @@ package workspace
 
 import (
 	"path/filepath"
+	"strings"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 )
 
+var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
+
 // ReadText reads a file that is never written back, such as a config. It drops
-// a byte order mark, and decodes the UTF-16 that Windows PowerShell saves.
+// a byte order mark, decodes the UTF-16 that Windows PowerShell saves, and ends lines with LF.
 func (r *Root) ReadText(path string) (string, error) {
 	data, err := r.ReadFile(path)
 	if err != nil {
 		return "", err
 	}
 	text, _, err := transform.String(unicode.BOMOverride(transform.Nop), data)
-	return text, err
+	return lineEnds.Replace(text), err
 }
 
 // Locate is Rel for a path that may lie outside the root: the result then starts with "../".

@@ -134,7 +134,7 @@ func TestExclusionsAndAnExplicitFile(t *testing.T) {
 	loader, err := load(t, map[string]string{
 		"project/ci.yaml":           "excludedFiles: [mocks/]\nrules: {quotes: warn}",
 		"project/src/.solhint.json": `{"rules": {"quotes": "off"}}`,
-		"project/.solhintignore":    "\ufeff# old\r\n*.t.sol\r\n!Keep.t.sol\r\n",
+		"project/.solhintignore":    "\ufeff# old\r\n*.t.sol\r!Keep.t.sol\r\n",
 	}, Options{File: "ci.yaml"})
 	if err != nil {
 		t.Fatal(err)
