@@ -67,6 +67,15 @@ func TestOnlyMissesAreLintedInOneBatch(t *testing.T) {
 	step(nil, "")
 }
 
+func TestAnUnwritableCacheCostsOnlyTime(t *testing.T) {
+	t.Parallel()
+	p := newProject(t, files{"a.js": "debugger;"}, harness.Oxlint)
+	p.cache = p.path("a.js/cache")
+	if out := p.run("check"); out.Code != 1 || !strings.Contains(out.Stdout, "1 issue in 1 cluster:") || !strings.Contains(out.Stderr, "SOLHINT_MCP_CACHE_DIR") {
+		t.Errorf("got %+v", out)
+	}
+}
+
 func TestAnEditDuringARunIsNotCached(t *testing.T) {
 	t.Parallel()
 	p := newProject(t, files{"a.js": "debugger;", "once": ""})

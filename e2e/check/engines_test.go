@@ -154,6 +154,9 @@ func TestNoProjectCodeNamesWhatItSkips(t *testing.T) {
 			t.Errorf("%s: %+v", engine, status)
 		}
 	}
+	if out := p.run("check", "--no-project-code", "biome.json"); out.Code != 2 || !strings.Contains(out.Stdout, "biome (skipped by --no-project-code)") {
+		t.Errorf("the command gives %+v", out)
+	}
 }
 
 func TestWithoutNodeTheNativeToolsStillRun(t *testing.T) {

@@ -32,7 +32,7 @@ func TestTypeErrorsAreNeverStale(t *testing.T) {
 	forEachCompiler(t, func(t *testing.T, compiler string) {
 		const good, broken = "export const n = 1;", `export const n = "";`
 		p := newProject(t, files{
-			"tsconfig.json": tsconfig(`"incremental": true, "explainFiles": true`, ""),
+			"tsconfig.json": tsconfig(`"composite": true, "emitDeclarationOnly": true, "explainFiles": true, "generateTrace": "trace"`, ""),
 			"use.ts":        `import { n } from "./dep"; export const m: number = n;`, "dep.ts": broken,
 		}, compiler)
 		// The changed file is not the one that is listed, and the last text has been seen before.

@@ -35,7 +35,10 @@ type Checker struct {
 // Progress is told which engines are still running: at the start, when one ends, and every heartbeat.
 type Progress func(running []string, total int)
 
-const heartbeat = 2 * time.Second
+const (
+	heartbeat = 2 * time.Second
+	noFiles   = "no files"
+)
 
 // run is one engine's part in a check.
 type run struct {
@@ -88,7 +91,7 @@ func (c *Checker) plan(files []string, settings config) []*run {
 		}
 		r.request.Paths = slices.DeleteFunc(slices.Clone(files), func(file string) bool { return !engine.Handles(file) })
 		if len(r.request.Paths) == 0 {
-			r.result.Idle = "no files"
+			r.result.Idle = noFiles
 		}
 		if timeout, ok := settings.timeouts[engine.Name()]; ok {
 			r.Timeout = timeout

@@ -26,15 +26,20 @@ func (r *Report) WriteText(to io.Writer) error {
 	if loop := r.LoopWarning; loop != nil {
 		line("Loop in %s: %s %s", loop.File, loop.Signature, loop.Hint)
 	}
-	var ran []string
+	var ran, idle []string
 	for _, name := range slices.Sorted(maps.Keys(r.Engines)) {
-		engine := r.Engines[name]
-		if engine.Status == EngineOK {
+		switch engine := r.Engines[name]; {
+		case engine.Status == EngineOK:
 			ran = append(ran, name)
+			if engine.Message != "" {
+				line("%s: %s", name, engine.Message)
+			}
+		case engine.Status == EngineDisabled && engine.Message != noFiles:
+			idle = append(idle, name+" ("+engine.Message+")")
 		}
-		if engine.Status == EngineOK && engine.Message != "" {
-			line("%s: %s", name, engine.Message)
-		}
+	}
+	if len(idle) > 0 {
+		line("Not run: %s.", strings.Join(idle, ", "))
 	}
 	for _, remark := range slices.Concat(r.Gaps, r.remarks) {
 		line("%s", remark)

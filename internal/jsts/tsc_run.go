@@ -80,7 +80,8 @@ func (t *tsc) run(ctx context.Context, compiler install, p program) (outcome, er
 	var copied mirror
 	config := p[0]
 	args := []string{"--project", config.path, "--noEmit"}
-	writesState := config.flags["incremental"] || config.flags["composite"] || config.err != nil
+	traces := len(config.places["generateTrace"]) > 0
+	writesState := config.flags["incremental"] || config.flags["composite"] || traces || config.err != nil
 	if len(p) > 1 || writesState {
 		scratch, err := t.newScratch()
 		if err != nil {
@@ -88,6 +89,9 @@ func (t *tsc) run(ctx context.Context, compiler install, p program) (outcome, er
 		}
 		defer os.RemoveAll(scratch)
 		args = append(args, "--incremental", "--tsBuildInfoFile", filepath.Join(scratch, "state.tsbuildinfo"))
+		if traces {
+			args = append(args, "--generateTrace", scratch)
+		}
 		if len(p) > 1 {
 			if copied, err = t.mirror(ctx, scratch, p); err != nil {
 				return outcome{}, err
