@@ -152,6 +152,7 @@ func programVersions() map[string][]string {
 		"src/dep.ts":       {"export const n = 1;", `export const n = "";`, ""},
 		"src/dep/index.ts": {"", "export const n = true;", "let n = 2; export { n };"},
 		"src/sub/b.ts":     {"debugger; export const b: any = shared;", "export const b: number = shared;", "", "export const b = (;"},
+		"src/later/c.ts":   {"", "export const c: string = 1;"},
 		"src/global.d.ts":  {"declare const shared: number;", "declare const shared: string;", ""},
 		"package.json":     {"{}", `{"type": "module"}`, ""},
 		"tsconfig.json":    {`{"extends": "./base", "include": ["src"]}`, `{"extends": "./base", "files": ["src/a.ts"]}`},
@@ -197,6 +198,7 @@ func workspaceVersions() map[string][]string {
 
 func TestACachedAnswerEqualsAFreshOne(t *testing.T) {
 	t.Parallel()
+	emptyFolder := files{"src/later/.keep": ""}
 	for name, c := range map[string]struct {
 		seed     uint64
 		steps    int
@@ -204,8 +206,8 @@ func TestACachedAnswerEqualsAFreshOne(t *testing.T) {
 		versions map[string][]string
 		tools    []string
 	}{
-		"three engines":  {1, 80, nil, linterVersions(), only(harness.Oxlint, harness.Biome, harness.TypeScript7)},
-		"TypeScript 5.9": {2, 20, nil, programVersions(), only(harness.TypeScript5)},
+		"three engines":  {1, 80, emptyFolder, linterVersions(), only(harness.Oxlint, harness.Biome, harness.TypeScript7)},
+		"TypeScript 5.9": {2, 20, emptyFolder, programVersions(), only(harness.TypeScript5)},
 		"references":     {3, 50, workspace(), workspaceVersions(), only(harness.TypeScript7)},
 	} {
 		t.Run(name, func(t *testing.T) {

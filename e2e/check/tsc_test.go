@@ -50,7 +50,7 @@ func TestTypeErrorsAreNeverStale(t *testing.T) {
 func TestFilesThatAppearOrVanishCount(t *testing.T) {
 	t.Parallel()
 	p := newProject(t, files{
-		".gitignore": "generated", "generated/deep/.keep": "", "node_modules/dep/package.json": "{}", "node_modules/dep/lib/.keep": "",
+		".gitignore": "generated", "src/new/.keep": "", "generated/deep/.keep": "", "node_modules/dep/package.json": "{}", "node_modules/dep/lib/.keep": "",
 		"tsconfig.json": `{"extends": "shared/base", "include": ["src"]}`, "node_modules/shared/base.json": tsconfig("", ""),
 		"src/a.ts": `import { n } from "dep/lib/n"; import { g } from "../generated/deep/g"; export const a: number = n + g;`,
 	}, harness.TypeScript7)
@@ -72,6 +72,7 @@ func TestFilesThatAppearOrVanishCount(t *testing.T) {
 	p.link("node_modules/dep", ".store/2")
 	p.expect(a, "src/a.ts TS2322")
 	p.link("node_modules/dep", ".store/1")
+	p.expect(a)
 
 	p.write(files{"src/new/b.ts": "export function f(x) {}"})
 	p.expect(a, "src/new/b.ts TS7006")
