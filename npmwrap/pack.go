@@ -20,6 +20,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/solhint-mcp/solhint-mcp/internal/workspace"
 )
 
 //go:embed launcher.cjs
@@ -160,7 +162,7 @@ func pack(dir string, manifest map[string]any, contents ...map[string][]byte) (P
 	}
 	p := Package{Name: fmt.Sprint(manifest["name"]), Version: fmt.Sprint(manifest["version"]), Integrity: Integrity(tarball.Bytes())}
 	p.File = strings.NewReplacer("@", "", "/", "-").Replace(p.Name) + "-" + p.Version + ".tgz"
-	return p, os.WriteFile(filepath.Join(dir, p.File), tarball.Bytes(), 0o644)
+	return p, workspace.Save(filepath.Join(dir, p.File), tarball.Bytes(), 0o644)
 }
 
 // writeTarball depends on nothing but the names and bytes of the files.

@@ -9,6 +9,8 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+
+	"github.com/solhint-mcp/solhint-mcp/internal/workspace"
 )
 
 const savedLoginVersion = 1
@@ -42,7 +44,7 @@ func (c *Client) SaveLogin(login Login, token Token) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return err
 	}
-	return os.WriteFile(path, encode(savedLogin{savedLoginVersion, login, token}), 0o600)
+	return workspace.Save(path, encode(savedLogin{savedLoginVersion, login, token}), 0o600)
 }
 
 // Logout forgets the saved login, and reports whether there was one.

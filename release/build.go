@@ -14,6 +14,7 @@ import (
 	"slices"
 
 	"github.com/solhint-mcp/solhint-mcp/internal/toolset"
+	"github.com/solhint-mcp/solhint-mcp/internal/workspace"
 )
 
 // BuildOptions configure Build.
@@ -200,9 +201,5 @@ func (b *builder) writePlan(context.Context) error {
 
 // write puts a file into dist/.
 func (b *builder) write(path string, data []byte) (File, error) {
-	target := b.path(distFolder, path)
-	if err := os.MkdirAll(filepath.Dir(target), 0o755); err != nil {
-		return File{}, err
-	}
-	return File{filepath.Base(path), path, hashOf(data)}, os.WriteFile(target, data, 0o644)
+	return File{filepath.Base(path), path, hashOf(data)}, workspace.Save(b.path(distFolder, path), data, 0o644)
 }

@@ -19,6 +19,7 @@ import (
 	"github.com/modelcontextprotocol/registry/pkg/model"
 
 	"github.com/solhint-mcp/solhint-mcp/internal/buildinfo"
+	"github.com/solhint-mcp/solhint-mcp/internal/workspace"
 	"github.com/solhint-mcp/solhint-mcp/registry"
 )
 
@@ -78,7 +79,7 @@ func Init(ctx context.Context, options InitOptions) (InitResult, error) {
 			continue
 		}
 		target := filepath.Join(options.Dir, file.names[0])
-		if err := errors.Join(os.MkdirAll(filepath.Dir(target), 0o755), os.WriteFile(target, file.text, 0o644)); err != nil {
+		if err := workspace.Save(target, file.text, 0o644); err != nil {
 			return result, err
 		}
 		result.Written = append(result.Written, file.names[0])

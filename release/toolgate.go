@@ -13,6 +13,7 @@ import (
 
 	"github.com/solhint-mcp/solhint-mcp/internal/proc"
 	"github.com/solhint-mcp/solhint-mcp/internal/toolset"
+	"github.com/solhint-mcp/solhint-mcp/internal/workspace"
 )
 
 // toolHistory is what a project's lock says about a release.
@@ -177,7 +178,7 @@ func (r *InitResult) pinTools(ctx context.Context, dir, main string) {
 	}
 	offered, err := p.listToolsFromSource(ctx, main)
 	if err == nil {
-		err = os.WriteFile(p.path(toolset.LockFile), []byte(offered.Lock("", time.Now())), 0o644)
+		err = workspace.Save(p.path(toolset.LockFile), []byte(offered.Lock("", time.Now())), 0o644)
 	}
 	if err != nil {
 		r.Advice = append(r.Advice, fmt.Sprintf("Run `solhint-mcp tools pin -- go run %s`, with any arguments that the server needs, so that releases guard its tools. It failed here: %v", main, err))

@@ -3,7 +3,6 @@ package cli
 import (
 	"bytes"
 	"encoding/json"
-	"fmt"
 	"os"
 	"path/filepath"
 
@@ -39,12 +38,7 @@ func writeJSON(cmd *cobra.Command, file string, value any) error {
 	return createFile(file, data.Bytes())
 }
 
-func createFile(file string, data []byte) error {
-	if err := os.MkdirAll(filepath.Dir(file), 0o755); err != nil {
-		return fmt.Errorf("cannot write %s: %w", file, err)
-	}
-	return os.WriteFile(file, data, 0o644)
-}
+func createFile(file string, data []byte) error { return workspace.Save(file, data, 0o644) }
 
 // replaceFile gives a file new text. If it has text to lose, that is done atomically.
 func replaceFile(file, before, after string) error {

@@ -132,15 +132,10 @@ func (c Change) Diff() string {
 func (c Change) Apply() error {
 	dir := filepath.Dir(c.Path)
 	if !c.exists {
-		if err := os.MkdirAll(dir, 0o755); err != nil {
-			return err
+		if _, err := os.Lstat(c.Path); err == nil {
+			return fmt.Errorf("%s has appeared in the meantime; run init again: %w", c.Path, fs.ErrExist)
 		}
-		file, err := os.OpenFile(c.Path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o644)
-		if err != nil {
-			return err
-		}
-		_, err = file.WriteString(c.After)
-		return errors.Join(err, file.Close())
+		return workspace.Save(c.Path, []byte(c.After), 0o644)
 	}
 	folder, err := workspace.OpenTrusted(dir)
 	if err != nil {

@@ -99,6 +99,10 @@ type stagedFile struct {
 	temporary, name string
 }
 
+func newStagedFile(folder *os.Root, name string) *stagedFile {
+	return &stagedFile{folder: folder, temporary: ".solhint-mcp-" + rand.Text() + ".tmp", name: name}
+}
+
 func (r *Root) stage(path, text string) (*stagedFile, error) {
 	info, err := r.Stat(path)
 	if err != nil {
@@ -116,7 +120,7 @@ func (r *Root) stage(path, text string) (*stagedFile, error) {
 	if err != nil {
 		return nil, err
 	}
-	file := &stagedFile{folder: folder, temporary: ".solhint-mcp-" + rand.Text() + ".tmp", name: filepath.Base(target)}
+	file := newStagedFile(folder, filepath.Base(target))
 	if err := file.fill(text, info.Mode().Perm()); err != nil {
 		file.discard()
 		return nil, fmt.Errorf("write %s: %w", path, cause(err))
