@@ -21,6 +21,7 @@ test-e2e: build $(PEERS)
 
 # Needs PostgreSQL and Ruby too. The tests start every server themselves, on loopback.
 test-release: build $(PEERS) $(RELEASE_PEERS) bin/goreleaser$(EXE) bin/mcp-registry$(EXE) bin/actionlint$(EXE)
+	go mod download
 	go test -tags e2e,release -count=1 -timeout 40m ./e2e/release
 
 lint: bin/golangci-lint$(EXE) bin/actionlint$(EXE) $(PEERS) lint-config
@@ -70,7 +71,7 @@ bin/golangci-lint$(EXE): tools/go.mod
 	go build -C tools -o ../$@ github.com/golangci/golangci-lint/v2/cmd/golangci-lint
 
 # Each of these has a module of its own, so that it is built with the dependencies
-# that its authors chose. Without optimisation they compile in a third of the time.
+# that its authors chose. They are only run by tests, and compile far sooner unoptimised.
 BUILD_TOOL = CGO_ENABLED=0 go build -C $(<D) -gcflags='all=-N -l -dwarf=false' -ldflags='-s -w' -o ../../$@ tool
 
 bin/goreleaser$(EXE): tools/goreleaser/go.mod

@@ -43,7 +43,7 @@ func (c *Client) User(ctx context.Context) (string, error) {
 // CheckTrust finds out whether this CI job may publish a package by its OIDC
 // identity. The tarball is in dir. Nothing is published.
 func (c *Client) CheckTrust(ctx context.Context, dir string, p Package) error {
-	result, err := c.npm(ctx, p.Name, "publish", filepath.Join(dir, p.File), "--dry-run", "--force", "--loglevel=warn")
+	result, err := c.npm(ctx, p.Name, "publish", c.tarball(dir, p), "--dry-run", "--force", "--loglevel=warn")
 	// In a dry run npm exchanges the identity as usual, and only warns if that gave it no token.
 	if err != nil || !bytes.Contains(result.Stderr, []byte("requires you to be logged in")) {
 		return err
@@ -58,7 +58,7 @@ func (c *Client) CheckTrust(ctx context.Context, dir string, p Package) error {
 // Publish uploads a tarball from dir under a dist-tag. If npm has the version
 // already that is no error, so compare the integrity once it is served.
 func (c *Client) Publish(ctx context.Context, dir string, p Package, tag string) error {
-	_, err := c.npm(ctx, p.Name, "publish", filepath.Join(dir, p.File), "--tag="+tag, "--access=public", "--dry-run=false")
+	_, err := c.npm(ctx, p.Name, "publish", c.tarball(dir, p), "--tag="+tag, "--access=public", "--dry-run=false")
 	failed, ok := errors.AsType[*failure](err)
 	switch {
 	case !ok:
@@ -88,6 +88,15 @@ func (l Listing) Tag(version string) string {
 	return tag
 }
 
+// tarball is relative where it can be: on Windows npm is a batch file, which mangles a path with spaces.
+func (c *Client) tarball(dir string, p Package) string {
+	path := filepath.Join(dir, p.File)
+	if relative, err := filepath.Rel(c.dir, path); err == nil {
+		return "./" + filepath.ToSlash(relative)
+	}
+	return path
+}
+
 // failure is the error that npm prints with --json.
 type failure struct{ Code, Summary string }
 
@@ -97,7 +106,7 @@ func (c *Client) npm(ctx context.Context, name string, args ...string) (proc.Res
 	ctx, cancel := context.WithTimeout(ctx, commandTimeout)
 	defer cancel()
 	// npm must not repeat an upload blindly: the caller looks at the registry first.
-	args = slices.Concat(args, c.Flags(name), []string{"--json", "--fetch-retries=0", "--workspaces=false", "--update-notifier=false"})
+	args = slices.Concat(args, c.Flags(name), []string{"--json", "--fetch-retries=0", "--workspaces=false", "--update-notifier=false", "--logs-max=0"})
 	result, err := proc.Run(ctx, proc.Command{Name: "npm", Args: args, Dir: c.dir})
 	if err != nil || result.ExitCode == 0 {
 		return result, err

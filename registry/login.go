@@ -122,8 +122,8 @@ func (c *Client) proof(ctx context.Context, login Login) (route string, proof ma
 	case "dns", "http":
 		proof, err := domainProof(login)
 		return login.Method, proof, err
-	case "none":
-		return login.Method, map[string]string{}, nil
+	case "none", "anonymous":
+		return "none", map[string]string{}, nil
 	}
 	return "", nil, fmt.Errorf("there is no login method %q%s; choose from %s", login.Method, suggest.Hint(login.Method, Methods()), strings.Join(Methods(), ", "))
 }

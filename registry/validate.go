@@ -37,12 +37,9 @@ func (v *validator) warn(key, cure, format string, args ...any) {
 
 // add drops a problem that only follows from a value's wrong shape.
 func (v *validator) add(problem Problem) {
-	for _, misfit := range v.misfits {
-		if problem.Key == misfit.Key || strings.HasPrefix(problem.Key, misfit.Key+".") {
-			return
-		}
+	if !slices.ContainsFunc(v.misfits, func(misfit jsonshape.Misfit) bool { return misfit.Explains(problem.Key) }) {
+		v.problems = append(v.problems, problem)
 	}
-	v.problems = append(v.problems, problem)
 }
 
 // matches compiles its pattern at each call, which keeps the cost out of the program's start.

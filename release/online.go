@@ -14,6 +14,8 @@ import (
 	"github.com/solhint-mcp/solhint-mcp/registry"
 )
 
+const absent = "absent"
+
 // OnlineState is what the services have of the version that was checked.
 type OnlineState struct {
 	NPM []NPMState `json:"npm"`
@@ -96,7 +98,7 @@ func (p *project) checkListed(ctx context.Context, endpoints Endpoints) (string,
 	}
 	entry, err := retry.Value(ctx, retry.Brief(nil), func() (registry.Entry, error) { return client.Version(ctx, p.server.Name, p.server.Version) })
 	if errors.Is(err, registry.ErrNotFound) {
-		return "absent", nil
+		return absent, nil
 	}
 	if err != nil {
 		return "", err

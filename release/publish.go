@@ -128,6 +128,8 @@ type publisher struct {
 	dist    string
 	skips   map[string]string
 	retry   retry.Policy
+	// npm is nil if no step needs it.
+	npm *npmTarget
 }
 
 // Publish carries out the plan in dist/. It looks at every credential and every
@@ -159,7 +161,10 @@ func Publish(ctx context.Context, options PublishOptions) error {
 		}
 		p.Report(outcomes[i])
 	}
-	return nil
+	if p.DryRun {
+		return nil
+	}
+	return p.awaitRoot(ctx) // So that success means that users can install it.
 }
 
 func newPublisher(ctx context.Context, options PublishOptions) (*publisher, error) {
@@ -208,9 +213,8 @@ func (p *publisher) steps(ctx context.Context) (steps []step, checks []precondit
 	if err != nil {
 		return nil, nil, err
 	}
-	var npm *npmTarget
 	if chosen(NPM) || chosen(Registry) {
-		if npm, err = p.npmTarget(ctx); err != nil {
+		if p.npm, err = p.newNPMTarget(ctx); err != nil {
 			return nil, nil, err
 		}
 	}
@@ -221,18 +225,18 @@ func (p *publisher) steps(ctx context.Context) (steps []step, checks []precondit
 		checks = append(checks, precondition{GitHub, false, release.checkPublic})
 	}
 	if chosen(NPM) {
-		steps = append(steps, npm.steps()...)
-		checks = append(checks, precondition{NPM, true, npm.checkAccess})
+		steps = append(steps, p.npm.steps()...)
+		checks = append(checks, precondition{NPM, true, p.npm.checkAccess})
 	}
 	if chosen(GitHub) {
 		steps = append(steps, publicStep{release})
 	}
 	if chosen(Registry) {
-		listing, err := p.registryStep(npm)
+		listing, err := p.registryStep()
 		if err != nil {
 			return nil, nil, err
 		}
-		steps, checks = append(steps, listing), append(checks, precondition{Registry, true, listing.checkAccess})
+		steps, checks = append(steps, listingStep{listing, p}), append(checks, precondition{Registry, true, listing.checkAccess})
 	}
 	if chosen(Homebrew) {
 		tap, err := p.tapStep()
@@ -277,9 +281,13 @@ func (p *publisher) preflight(ctx context.Context, steps []step, checks []precon
 	return outcomes, errors.Join(obstacles...)
 }
 
+func outcomeOf(s step, status Status) Outcome {
+	destination, subject := s.describe()
+	return Outcome{Destination: destination, Subject: subject, Status: status}
+}
+
 func look(ctx context.Context, s step) (Outcome, error) {
-	outcome := Outcome{Status: Unchanged}
-	outcome.Destination, outcome.Subject = s.describe()
+	outcome := outcomeOf(s, Unchanged)
 	pending, err := s.pending(ctx)
 	if reason, ok := errors.AsType[skip](err); ok {
 		outcome.Status, outcome.Detail, err = Skipped, string(reason), nil
@@ -291,10 +299,9 @@ func look(ctx context.Context, s step) (Outcome, error) {
 
 // carryOut looks before every attempt: a write whose reply was lost may have been made.
 func carryOut(ctx context.Context, policy retry.Policy, s step) (outcome Outcome, err error) {
-	outcome.Destination, outcome.Subject = s.describe()
 	if gate, ok := s.(gated); ok {
 		if err := gate.await(ctx); err != nil {
-			return outcome, err
+			return outcomeOf(s, Failed), err
 		}
 	}
 	tried := false

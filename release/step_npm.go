@@ -24,7 +24,7 @@ type npmTarget struct {
 	listings map[npmwrap.Package]*npmwrap.Listing
 }
 
-func (p *publisher) npmTarget(ctx context.Context) (*npmTarget, error) {
+func (p *publisher) newNPMTarget(ctx context.Context) (*npmTarget, error) {
 	client, err := p.project.npmClient(ctx, p.plan.Root.Name, p.Endpoints)
 	return &npmTarget{p, client, map[npmwrap.Package]*npmwrap.Listing{}}, err
 }
@@ -128,6 +128,15 @@ func (s npmStep) apply(ctx context.Context) error {
 type rootStep struct{ npmStep }
 
 func (s rootStep) await(ctx context.Context) error { return s.awaitPackages(ctx, s.plan.Platforms...) }
+
+// awaitRoot is the last word on the root package. While npm lags, it refuses a
+// version that is taken without showing by whose bytes.
+func (p *publisher) awaitRoot(ctx context.Context) error {
+	if p.skips[NPM] != "" {
+		return nil
+	}
+	return p.npm.awaitPackages(ctx, p.plan.Root)
+}
 
 func (t *npmTarget) awaitPackages(ctx context.Context, packages ...npmwrap.Package) error {
 	wait := npmWait{t.client, time.Now(), t.NPMWait, t.Log}

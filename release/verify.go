@@ -9,7 +9,6 @@ import (
 	"maps"
 	"os"
 	"path"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -217,7 +216,7 @@ func (v *verifier) verifyNPX(ctx context.Context) (string, error) {
 	}
 	defer os.RemoveAll(empty)
 	spec := v.pkg.Name + "@" + v.Version
-	command := slices.Concat([]string{"npx", "--yes", "--cache=" + filepath.Join(empty, "cache")}, npm.Flags(v.pkg.Name, v.platformPrefix()), []string{spec}, v.serveArgs())
+	command := slices.Concat([]string{"npx", "--yes", "--cache=./cache"}, npm.Flags(v.pkg.Name, v.platformPrefix()), []string{spec}, v.serveArgs())
 	offered, err := greet(ctx, toolset.Target{Command: command, Dir: empty, Timeout: installTimeout}, v.Version)
 	if err != nil {
 		return "", fmt.Errorf("npx %s: %w", spec, err)

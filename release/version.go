@@ -113,8 +113,8 @@ func (p *project) versionedFiles(to string) []versionedFile {
 		inServer[fmt.Sprintf("packages.%d.version", i)] = to
 		if listed.RegistryType == model.RegistryTypeOCI || listed.RegistryType == model.RegistryTypeMCPB {
 			// These carry the version in an image's tag or an asset's URL.
-			whole := regexp.MustCompile(`([:/_-]v?)` + regexp.QuoteMeta(p.server.Version) + `\b`)
-			if moved := whole.ReplaceAllString(listed.Identifier, "${1}"+to); p.server.Version != "" && moved != listed.Identifier {
+			whole := regexp.MustCompile(`([:/_-]v?)` + regexp.QuoteMeta(p.server.Version) + `(\D|$)`)
+			if moved := whole.ReplaceAllString(listed.Identifier, "${1}"+to+"${2}"); p.server.Version != "" && moved != listed.Identifier {
 				inServer[fmt.Sprintf("packages.%d.identifier", i)] = moved
 			}
 		}

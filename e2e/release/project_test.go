@@ -22,7 +22,7 @@ type project struct {
 }
 
 // newTiny commits the tiny server as github.com/Acme/NAME, set up by `release init` alone.
-func newTiny(t *testing.T, name string) project {
+func newTiny(t *testing.T, name string, initFlags ...string) project {
 	p := project{newWorld(t), filepath.Join(t.TempDir(), "a café", name)}
 	harness.WriteFiles(t, p.dir, map[string]string{
 		"go.mod":    "module github.com/Acme/" + name + "\n\ngo 1.26\n",
@@ -32,7 +32,7 @@ func newTiny(t *testing.T, name string) project {
 	})
 	p.git(p.dir, "init")
 	p.git(p.dir, "remote", "add", "origin", "https://github.com/Acme/"+name+".git")
-	p.release("init").want(0, "wrote server.json")
+	p.release(append([]string{"init"}, initFlags...)...).want(0, "wrote server.json")
 	p.commit("Greet")
 	return p
 }

@@ -199,7 +199,7 @@ func TestNothingPointsToWhatNPMDoesNotServeYet(t *testing.T) {
 	t.Run("the root waits for the platform packages", func(t *testing.T) {
 		p := built.afresh(t)
 		hide(p, platform, always)
-		p.publish("--npm-wait", "1500ms").want(2, "Waiting for npm to serve "+platform[1:], "--npm-wait")
+		p.publish("--npm-wait", "1500ms").want(2, "after a wait of 1.5s: "+platform[1:], "--npm-wait")
 		_, effects := p.takeWrites()
 		wantEqual(t, "writes", effects, writes[:slices.Index(writes, "npm PUT "+root)])
 
@@ -231,6 +231,19 @@ func TestNothingPointsToWhatNPMDoesNotServeYet(t *testing.T) {
 		wantEqual(t, "state", p.state(), state)
 	})
 
+	t.Run("other bytes that npm was hiding keep it out of the Registry", func(t *testing.T) {
+		p, refused := built.afresh(t), false
+		p.publishAs("maintainer", `{"name": "@acme/lag", "version": "0.1.0", "mcpName": "io.github.Acme/lag"}`)
+		hide(p, root, func() bool {
+			p.locked(func() { refused = slices.Contains(p.attempts, "npm PUT "+root) })
+			return !refused
+		})
+		p.publish().want(2, "@acme/lag@0.1.0 is on npm with other contents")
+		if len(registryEntriesOf("io.github.Acme/lag")) > 0 {
+			t.Error("the Registry lists it")
+		}
+	})
+
 	t.Run("a wrong mcpName keeps it out of the Registry", func(t *testing.T) {
 		p := built.afresh(t)
 		p.interceptWith(func(c call) {
@@ -254,7 +267,7 @@ func TestVerifyCatchesWhatChangedAfterTheRelease(t *testing.T) {
 	p := newQuickTiny(t, "swapped")
 	p.publish().want(0)
 	delete(p.env, "GITHUB_TOKEN")
-	stem := "swapped_0.1.0_" + runtime.GOOS + "_" + runtime.GOARCH
+	stem := p.assetStem(runtime.GOOS, runtime.GOARCH)
 	public := p.remote().public("v0.1.0")
 	archive, bundle, checksums := public.asset(stem+".tar.gz"), public.asset(stem+".mcpb"), public.asset("checksums.txt")
 

@@ -61,7 +61,8 @@ func peer(elem ...string) string {
 }
 
 func startServices() (err error) {
-	if services.dir, err = os.MkdirTemp("", "release-test-"); err != nil {
+	// Not in TMPDIR, which the postgres user may be unable to enter.
+	if services.dir, err = os.MkdirTemp("/tmp", "release-test-"); err != nil {
 		return err
 	}
 	atExit(func() { _ = os.RemoveAll(services.dir) })

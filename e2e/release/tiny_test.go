@@ -16,7 +16,8 @@ import (
 
 func TestAServerSetUpByInitIsReleasedEverywhere(t *testing.T) {
 	t.Parallel()
-	p := newTiny(t, "tiny")
+	const description = `Says "hello" to #{exit 3}, #$0 and \everyone in Zürich`
+	p := newTiny(t, "tiny", "--description", description)
 	p.release("check").want(0, "io.github.Acme/tiny 0.1.0 passes")
 	p.exec(p.dir, harness.Repo("bin", "goreleaser"), "check").want(0)
 	p.exec(p.dir, harness.Repo("bin", "actionlint")).want(0)
@@ -25,6 +26,11 @@ func TestAServerSetUpByInitIsReleasedEverywhere(t *testing.T) {
 	if len(plan.Platforms) != 6 || len(plan.Assets) != 14 {
 		t.Fatalf("built %d platform packages and %d assets, want 6 and 14", len(plan.Platforms), len(plan.Assets))
 	}
+
+	if got := p.wantSoundFormula(); got != description {
+		t.Errorf("Ruby reads the description as %q", got)
+	}
+	p.unpackBundle("windows", "arm64")
 
 	p.release("verify").want(1, "has no public release v0.1.0", "@acme/tiny is not on npm", "is not in the MCP Registry")
 	p.release("check", "--online").want(0, "npm does not serve @acme/tiny@0.1.0 yet", "does not have this version yet")
@@ -48,6 +54,7 @@ func TestAServerSetUpByInitIsReleasedEverywhere(t *testing.T) {
 	p.wantListed()
 	p.release("verify").want(0, "12 assets match", "npx @acme/tiny@0.1.0 answers", "0.1.0 is active", "matches 4 archives")
 	p.release("check", "--online").want(0, `with the mcpName "io.github.Acme/tiny"`, "has this version already")
+	p.run(p.dir, "registry", "publish").want(0, "unchanged")
 	if again := p.publish().want(0).Stdout; strings.Count(again, "unchanged") != len(want) {
 		t.Errorf("a second run reports:\n%s", again)
 	}

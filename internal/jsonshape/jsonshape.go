@@ -29,7 +29,17 @@ import (
 const BOM = "\uFEFF"
 
 // Misfit is one value that the type does not allow.
-type Misfit struct{ Key, Message, Cure string }
+type Misfit struct {
+	Key, Message, Cure string
+	// meant is the absent key that this one is a misspelling of.
+	meant string
+}
+
+// Explains reports whether a fault at key would only be a consequence of this misfit.
+func (m Misfit) Explains(key string) bool {
+	within := func(outer string) bool { return outer != "" && (key == outer || strings.HasPrefix(key, outer+".")) }
+	return within(m.Key) || within(m.meant)
+}
 
 // Open is embedded in a struct that admits keys beyond its own. A key that
 // differs from a missing one only in case or punctuation is still a misfit.
@@ -60,7 +70,7 @@ func Decode(data []byte, into any) ([]Misfit, error) {
 type walker struct{ misfits []Misfit }
 
 func (w *walker) report(key, message, cure string) {
-	w.misfits = append(w.misfits, Misfit{key, message, cure})
+	w.misfits = append(w.misfits, Misfit{Key: key, Message: message, Cure: cure})
 }
 
 // value returns what encoding/json can store of v in a t, which may be nil.
@@ -120,6 +130,9 @@ func (w *walker) object(key string, v gjson.Result, t reflect.Type) map[string]a
 		case open && (meant == "" || seen[meant] || letters(meant) != letters(name)):
 		case meant != "":
 			w.report(join(key, name), "is not a known key", fmt.Sprintf("did you mean %q?", meant))
+			if !seen[meant] {
+				seen[meant], w.misfits[len(w.misfits)-1].meant = true, join(key, meant)
+			}
 		default:
 			w.report(join(key, name), "is not a known key", "remove it; the keys here are "+strings.Join(names, ", "))
 		}
