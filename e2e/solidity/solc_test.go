@@ -71,7 +71,8 @@ func TestFixedFixturesCompileIfTheyDidBefore(t *testing.T) {
 	var names []string
 	for _, f := range fixture.All(t) {
 		for _, section := range []string{fixture.Fixed, fixture.Unsafe} {
-			if f.Want[section] == "" {
+			// An unsafe reordering of a cycle is what that fixture warns of.
+			if f.Want[section] == "" || section == fixture.Unsafe && strings.Contains(f.Want[fixture.Withheld], "form a cycle") {
 				continue
 			}
 			before, after := newProject(t, f.Project), newProject(t, f.Project)

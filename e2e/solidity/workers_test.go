@@ -69,21 +69,21 @@ func TestPrettierPluginReportsAndFixes(t *testing.T) {
 	t.Parallel()
 	dir := withSolhint(t, "solhint", map[string]string{
 		".solhint.json": `{"plugins": ["prettier"], "rules": {"prettier/prettier": "error", "explicit-types": "warn"}}`,
-		"A.sol":         "// é😀·\ncontract A{uint   a;string b='x';}\n",
+		"src/A.sol":     "// é😀·\ncontract A{uint   a;string b='x';}\n",
 	})
 	for _, name := range []string{"solhint-plugin-prettier", "prettier", "prettier-plugin-solidity"} {
 		must(t, harness.Link(dir, name, name))
 	}
 	client := harness.Connect(t, dir)
-	text, _ := client.Text(t, "lint_file", args{"filePath": "A.sol"})
+	text, _ := client.Text(t, "lint_file", args{"filePath": "src/A.sol"})
 	harness.Contains(t, text, "error prettier/prettier: Replace")
-	text, _ = client.Text(t, "fix_file", args{"filePath": "A.sol", "write": true})
+	text, _ = client.Text(t, "fix_file", args{"filePath": "src/A.sol", "write": true})
 	harness.Contains(t, text, "Written", "Remaining: Clean")
-	if got := read(t, dir, "A.sol"); got != "// é😀·\ncontract A {\n    uint256 a;\n    string b = \"x\";\n}\n" {
+	if got := read(t, dir, "src/A.sol"); got != "// é😀·\ncontract A {\n    uint256 a;\n    string b = \"x\";\n}\n" {
 		t.Errorf("got:\n%s", got)
 	}
-	harness.WriteFiles(t, dir, map[string]string{".prettierrc": `{"tabWidth": 2}`})
-	text, _ = client.Text(t, "lint_file", args{"filePath": "A.sol"})
+	harness.WriteFiles(t, dir, map[string]string{"src/.prettierrc": `{"tabWidth": 2}`})
+	text, _ = client.Text(t, "lint_file", args{"filePath": "src/A.sol"})
 	harness.Contains(t, text, "error prettier/prettier: Delete")
 }
 
@@ -114,9 +114,10 @@ func plugin(message string) string {
   }
   ContractDefinition(node) {
     require("fs").appendFileSync("pids", process.pid + "\n");
-    eval(this.source.split("//")[1] ?? "");
+    const result = eval(this.source.split("//")[1] ?? "");
     const fix = (fixer) => fixer.replaceTextRange([node.range[0] + 9, node.range[0] + 9], "Z");
-    if (node.name !== "Z") this.reporter.warn(node, this.ruleId, "` + message + `", fix);
+    if (node.name !== "Z") this.reporter.warn(node, "style", "` + message + `", node.name === "Q" ? () => null.range : fix);
+    return result;
   }
 }];`
 }
@@ -139,6 +140,7 @@ func TestAMisbehavingPluginCostsOnlyItsFile(t *testing.T) {
 	}{
 		{patient, `console.log("{}"); process.stdout.write("x".repeat(1e6)); require("fs").writeSync(1, "{"); console.warn("no")`, "0 errors, 2 warnings in 2 files"},
 		{patient, `throw new Error("broken rule")`, "Bad.sol: the plugin house threw: broken rule"},
+		{patient, `Promise.resolve().then(() => { throw new Error("late") })`, "Bad.sol: the plugin house threw: late"},
 		{patient, `process.exit(3)`, "Bad.sol: the project's Solhint failed: its process exited with status 3"},
 		{patient, `for (const kept = []; ; ) kept.push(new Array(1e7).fill(1.5))`, "ran out of memory"},
 		{patient, `for (const kept = []; ; ) kept.push(Buffer.alloc(1e8, 1))`, "ran out of memory"},
@@ -160,6 +162,10 @@ func TestPluginsAreExplainedFixedAndReloaded(t *testing.T) {
 	harness.Contains(t, text, "The house style.")
 	text, _ = client.Text(t, "fix_file", args{"filePath": "Good.sol"})
 	harness.Contains(t, text, "Fixed: house/style 1", "+/* é */ contract Z {}", "Remaining: Clean")
+
+	harness.WriteFiles(t, dir, map[string]string{"Q.sol": "contract Q {}"})
+	text, _ = client.Text(t, "fix_file", args{"filePath": "Q.sol"})
+	harness.Contains(t, text, "house/style: First [fix withheld: the plugin's fix failed")
 
 	harness.WriteFiles(t, dir, map[string]string{pluginFile: plugin("Second")})
 	text, _ = client.Text(t, "lint_project", nil)

@@ -39,6 +39,10 @@ func (s *surroundings) Inherits(bases []string, name string) (yes, known bool) {
 	return s.graph.Inherits(s.path, bases, name)
 }
 
-func (s *surroundings) HeirDeclares(contract, name string) bool {
-	return s.graph != nil && s.path != "" && s.graph.HeirDeclares(s.path, contract, name)
+func (s *surroundings) HeirHas(contract, name string) bool {
+	return s.graph != nil && s.path != "" && s.graph.HeirHas(s.path, contract, name)
+}
+
+func (s *surroundings) ImportOrderMatters() bool {
+	return s.graph != nil && s.graph.OrderMatters(s.path)
 }

@@ -33,14 +33,19 @@ func link(t *testing.T, target, name string) {
 func TestFind(t *testing.T) {
 	root := openWith(t, "a.sol", "src/b.SOL", "src/é [x]/c.sol", "src/d.txt", "src/node_modules/e.sol", ".hidden/f.sol")
 	link(t, root.Dir(), root.Abs("src/cycle"))
+	link(t, root.Abs("src/é [x]"), root.Abs(".hidden/linked"))
 	for target, want := range map[string]string{
-		".":                 "a.sol,src/b.SOL,src/é [x]/c.sol",
-		"*.sol":             "a.sol",
-		"src/é [x]":         "src/é [x]/c.sol",
-		"{src,lib}/*/*.sol": "src/é [x]/c.sol",
-		".hidden/*.sol":     ".hidden/f.sol",
-		"none/**/*.sol":     "",
-		root.Abs("a.sol"):   "a.sol",
+		".":                      "a.sol,src/b.SOL,src/é [x]/c.sol",
+		"*.sol":                  "a.sol",
+		"src/é [x]":              "src/é [x]/c.sol",
+		"{src,lib}/*/*.sol":      "src/é [x]/c.sol",
+		".hidden/*.sol":          ".hidden/f.sol",
+		".hidden/**/*.sol":       ".hidden/f.sol,.hidden/linked/c.sol",
+		"{./src,./lib}/*/*.sol":  "src/é [x]/c.sol",
+		"+(src|lib)/**/!(b|d).*": "src/é [x]/c.sol",
+		"?(x)@(a|b).sol":         "a.sol",
+		"none/**/*.sol":          "",
+		root.Abs("a.sol"):        "a.sol",
 	} {
 		if files, err := root.Find(t.Context(), target, ".sol"); err != nil || strings.Join(files, ",") != want {
 			t.Errorf("%s: got %v, %v", target, files, err)
@@ -49,7 +54,7 @@ func TestFind(t *testing.T) {
 }
 
 func TestLinksMayNotLeaveTheRoot(t *testing.T) {
-	root, other := openWith(t, "a"), openWith(t, "secret")
+	root, other := openWith(t, "a", "src/b.sol"), openWith(t, "secret")
 	link(t, root.Abs("a"), root.Abs("inside"))
 	link(t, other.Abs("secret"), root.Abs("outside"))
 	if text, err := root.ReadFile("inside"); text != "old" {
@@ -57,6 +62,10 @@ func TestLinksMayNotLeaveTheRoot(t *testing.T) {
 	}
 	if _, err := root.ReadFile("outside"); !errors.Is(err, ErrOutside) {
 		t.Errorf("read: %v", err)
+	}
+	link(t, other.Dir(), root.Abs("src/away"))
+	if files, err := root.Find(t.Context(), "src", ".sol"); !errors.Is(err, ErrOutside) || len(files) != 1 {
+		t.Errorf("find: %v, %v", files, err)
 	}
 	if err := root.Write(Change{Path: "outside", Before: "old", After: "new"}); !errors.Is(err, ErrOutside) {
 		t.Errorf("write: %v", err)

@@ -5,23 +5,23 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"os"
 	"path"
 	"path/filepath"
 	"slices"
 	"strings"
-	"syscall"
-
-	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/solhint-mcp/solhint-mcp/internal/parallel"
 )
 
 // Walk lists the files under dir that keep accepts, sorted. It does not enter
-// node_modules, folders that enter rejects, or linked folders. A folder that
+// node_modules, or folders that enter rejects. A link to a folder is followed if it
+// leads out of a dir below the root, as in contracts/shared -> ../shared. A folder that
 // cannot be read does not stop the walk: the files found are returned with the error.
 func (r *Root) Walk(ctx context.Context, dir string, enter, keep func(path string) bool) ([]string, error) {
 	var files []string
 	var failures []error
+	walked := []string{dir}
 	for level := []string{dir}; len(level) > 0; {
 		listings := make([][]fs.DirEntry, len(level))
 		failures = append(failures, parallel.Each(ctx, len(level), func(i int) (err error) {
@@ -35,13 +35,16 @@ func (r *Root) Walk(ctx context.Context, dir string, enter, keep func(path strin
 		for i, listing := range listings {
 			for _, entry := range listing {
 				child := path.Join(level[i], entry.Name())
-				switch {
-				case entry.IsDir():
-					if entry.Name() != "node_modules" && enter(child) {
-						deeper = append(deeper, child)
+				switch isLinked := r.isLinkedFolder(child, entry); {
+				case !entry.IsDir() && !isLinked:
+					if keep(child) {
+						files = append(files, child)
 					}
-				case keep(child) && !r.isLinkedFolder(child, entry):
-					files = append(files, child)
+				case entry.Name() == "node_modules" || !enter(child):
+				case !isLinked:
+					deeper = append(deeper, child)
+				case dir != "." && !r.overlaps(child, walked):
+					deeper, walked = append(deeper, child), append(walked, child)
 				}
 			}
 		}
@@ -68,48 +71,23 @@ func (r *Root) isLinkedFolder(path string, entry fs.DirEntry) bool {
 	if entry.Type()&fs.ModeSymlink == 0 {
 		return false
 	}
-	info, err := r.Stat(path)
+	info, err := os.Stat(r.Abs(path))
 	return err == nil && info.IsDir()
+}
+
+// overlaps reports whether dir, once links are resolved, holds or lies in one of others.
+func (r *Root) overlaps(dir string, others []string) bool {
+	resolved, err := filepath.EvalSymlinks(r.Abs(dir))
+	return err != nil || slices.ContainsFunc(others, func(other string) bool {
+		other, _ = filepath.EvalSymlinks(r.Abs(other))
+		_, holds := within(resolved, other)
+		_, liesIn := within(other, resolved)
+		return holds || liesIn
+	})
 }
 
 // Visible reports whether the last element of path does not start with a dot.
 func Visible(name string) bool { return !strings.HasPrefix(path.Base(name), ".") }
-
-// Find lists the files that a user means by target: a file, the files under a
-// folder whose names end in extension, or the matches of a glob that do. A name
-// that exists is never read as a glob. Hidden folders are searched only if the
-// glob spells out a hidden name. Errors are as for Walk.
-func (r *Root) Find(ctx context.Context, target, extension string) ([]string, error) {
-	pattern, err := r.Rel(target)
-	if err != nil {
-		return nil, err
-	}
-	wanted := func(name string) bool { return strings.EqualFold(path.Ext(name), extension) }
-	info, err := r.Stat(pattern)
-	switch {
-	case err == nil && info.IsDir():
-		return r.Walk(ctx, pattern, Visible, wanted)
-	case err == nil:
-		return []string{pattern}, nil
-	case errors.Is(err, ErrOutside) || !strings.ContainsAny(pattern, "*?[{"):
-		return nil, err
-	case !doublestar.ValidatePattern(pattern):
-		return nil, fmt.Errorf("%s is not a valid glob; check its brackets and braces", target)
-	case strings.Contains(filepath.ToSlash(target), "../") && strings.Contains(pattern, "../"):
-		return nil, r.outside(target)
-	}
-	base, rest := doublestar.SplitPattern(pattern)
-	if info, err := r.Stat(base); errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) || err == nil && !info.IsDir() {
-		return nil, nil
-	}
-	spellsHidden := strings.HasPrefix(rest, ".") || strings.Contains(rest, "/.")
-	anyDepth, depth := strings.Contains(rest, "**"), strings.Count(pattern, "/")
-	return r.Walk(ctx, base,
-		func(dir string) bool {
-			return (spellsHidden || Visible(dir)) && (anyDepth || strings.Count(dir, "/") < depth)
-		},
-		func(name string) bool { return wanted(name) && doublestar.MatchUnvalidated(pattern, name) })
-}
 
 // Names lists what is in a folder, sorted. It is empty if the folder cannot be read.
 func (r *Root) Names(dir string) []string {

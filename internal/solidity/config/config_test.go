@@ -158,3 +158,10 @@ func TestPackageNames(t *testing.T) {
 		}
 	}
 }
+
+func TestAConfigAboveTheRootExcludesFromItsOwnFolder(t *testing.T) {
+	loader, err := load(t, map[string]string{".solhint.json": `{"excludedFiles": ["/test/", "project/B.sol"]}`}, Options{})
+	if err != nil || loader.Excludes("test/A.sol") || !loader.Excludes("B.sol") {
+		t.Error(err, loader.Exclusions)
+	}
+}

@@ -28,8 +28,10 @@ type Loader struct {
 	root    *workspace.Root
 	options Options
 
-	base     *document
-	excluded workspace.Ignore
+	base *document
+	// excluded starts from the main config's folder, where the root is at rootFromBase; ignored starts from the root.
+	excluded, ignored workspace.Ignore
+	rootFromBase      string
 	// Exclusions lists the patterns of excludedFiles and the ignore file.
 	Exclusions []string
 
@@ -61,20 +63,30 @@ func Load(root *workspace.Root, options Options) (*Loader, error) {
 	if err != nil && (options.IgnoreFile != "" || !errors.Is(err, fs.ErrNotExist)) {
 		return nil, fmt.Errorf("cannot read the ignore file %w", err)
 	}
+	var excludedFiles []string
 	if l.base != nil {
-		l.Exclusions = slices.Clone(l.base.excludedFiles)
+		excludedFiles = l.base.excludedFiles
 	}
 	for line := range strings.Lines(ignored) {
 		if line = strings.TrimSpace(line); line != "" && line[0] != '#' {
 			l.Exclusions = append(l.Exclusions, line)
 		}
 	}
-	l.excluded = workspace.ParseIgnore(strings.Join(l.Exclusions, "\n"))
+	own := l.Exclusions
+	if l.Exclusions = slices.Concat(excludedFiles, own); l.base == nil || l.base.dir == "." || options.File != "" {
+		own = l.Exclusions // One list, so that the ignore file can take back an exclusion.
+	} else {
+		rel, _ := filepath.Rel(root.Abs(l.base.dir), root.Dir())
+		l.excluded, l.rootFromBase = workspace.ParseIgnore(strings.Join(excludedFiles, "\n")), filepath.ToSlash(rel)
+	}
+	l.ignored = workspace.ParseIgnore(strings.Join(own, "\n"))
 	return l, nil
 }
 
 // Excludes reports whether the project keeps the file from being linted.
-func (l *Loader) Excludes(file string) bool { return l.excluded.Matches(file) }
+func (l *Loader) Excludes(file string) bool {
+	return l.ignored.Matches(file) || l.excluded.Matches(l.rootFromBase+"/"+file)
+}
 
 // Skipped says which configs did not run.
 func (l *Loader) Skipped() []string { return l.skipped }

@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"context"
 	"maps"
+	"path"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/solhint-mcp/solhint-mcp/internal/lint"
@@ -18,14 +20,16 @@ type Graph struct {
 	// edited holds text that replaces what is on disk.
 	edited   lint.Sources
 	outlines sync.Map // path → func() *outline
-	project  func() projectIndex
+	// closures and tangled remember what reachedFrom and isTangled have found for a file.
+	closures, tangled sync.Map
+	project           func() projectIndex
 }
 
 // projectIndex answers the questions that run against the direction of imports.
 type projectIndex struct {
 	importers map[string][]importer
-	// declaring lists the contracts that have a member of some name.
-	declaring map[string][]contractID
+	// heirs lists the contracts that derive from each, however indirectly.
+	heirs map[contractID][]contractID
 }
 
 type importer struct {
@@ -50,38 +54,45 @@ func (g *Graph) outline(file string) *outline {
 	if file == nowhere {
 		return nil
 	}
-	load, known := g.outlines.Load(file)
-	if !known {
-		load, _ = g.outlines.LoadOrStore(file, sync.OnceValue(func() *outline {
-			source, isEdited := g.edited[file]
-			if !isEdited {
-				if g.resolver == nil {
-					return nil
-				}
-				var err error
-				if source, err = g.resolver.root.ReadFile(file); err != nil {
-					return nil
-				}
+	return once(&g.outlines, file, func() *outline {
+		source, isEdited := g.edited[file]
+		if !isEdited {
+			if g.resolver == nil {
+				return nil
 			}
-			return newOutline(source, func(target string) string {
-				if file == "" && IsRelative(target) { // Inline code has no folder.
-					return nowhere
-				}
-				return cmp.Or(g.resolver.Resolve(file, target, nil), nowhere)
-			})
-		}))
+			var err error
+			if source, err = g.resolver.root.ReadFile(file); err != nil {
+				return nil
+			}
+		}
+		return newOutline(source, func(target string) string {
+			if file == "" && IsRelative(target) { // Inline code has no folder.
+				return nowhere
+			}
+			return cmp.Or(g.resolver.Resolve(file, target, nil), nowhere)
+		})
+	})
+}
+
+// once computes the value of key the first time that any goroutine asks for it.
+func once[T any](values *sync.Map, key string, compute func() T) T {
+	load, known := values.Load(key)
+	if !known {
+		load, _ = values.LoadOrStore(key, sync.OnceValue(compute))
 	}
-	return load.(func() *outline)()
+	return load.(func() T)()
 }
 
 func (g *Graph) index(ctx context.Context) projectIndex {
 	// A folder that cannot be read holds nothing that the compiler could read either.
-	files, _ := g.resolver.root.Find(ctx, ".", ".sol")
+	files, _ := g.resolver.root.Walk(ctx, ".",
+		func(dir string) bool { return path.Base(dir) != ".git" },
+		func(file string) bool { return strings.EqualFold(path.Ext(file), ".sol") })
 	parallel.Each(ctx, len(files), func(i int) error {
 		g.outline(files[i])
 		return nil
 	})
-	index := projectIndex{importers: map[string][]importer{}, declaring: map[string][]contractID{}}
+	index := projectIndex{importers: map[string][]importer{}, heirs: map[contractID][]contractID{}}
 	for _, file := range files {
 		o := g.outline(file)
 		if o == nil {
@@ -91,8 +102,9 @@ func (g *Graph) index(ctx context.Context) projectIndex {
 			index.importers[e.file] = append(index.importers[e.file], importer{file, e})
 		}
 		for name, c := range o.contracts {
-			for member := range c.members {
-				index.declaring[member] = append(index.declaring[member], contractID{file, name})
+			ancestors, _ := g.ancestors(file, c.bases)
+			for _, ancestor := range ancestors {
+				index.heirs[ancestor] = append(index.heirs[ancestor], contractID{file, name})
 			}
 		}
 	}
@@ -139,69 +151,4 @@ func (g *Graph) Imports(file, name string) (yes, known bool) {
 		}
 	}
 	return false, known
-}
-
-// Inherits says whether bases, as file names them, or their ancestors have a member called name.
-func (g *Graph) Inherits(file string, bases []string, name string) (yes, known bool) {
-	ancestors, known := g.ancestors(file, bases)
-	return slices.ContainsFunc(ancestors, func(id contractID) bool { return g.outline(id.file).contracts[id.name].members[name] }), known
-}
-
-// HeirDeclares reports whether a contract in another file derives from file's contract and has a member called name.
-func (g *Graph) HeirDeclares(file, contract, name string) bool {
-	return slices.ContainsFunc(g.project().declaring[name], func(heir contractID) bool {
-		ancestors, _ := g.ancestors(heir.file, []string{heir.name})
-		return heir.file != file && slices.Contains(ancestors, contractID{file, contract})
-	})
-}
-
-// maxAncestors keeps the work linear in a project that is one long chain of contracts.
-const maxAncestors = 128
-
-// ancestors lists the contracts that file means by names, and all that they derive from.
-func (g *Graph) ancestors(file string, names []string) (found []contractID, complete bool) {
-	complete = true
-	seen := map[contractID]bool{}
-	add := func(file string, names []string) {
-		for _, name := range names {
-			if id, ok := g.find(contractID{file, name}, map[contractID]bool{}); !ok {
-				complete = false
-			} else if !seen[id] {
-				seen[id], found = true, append(found, id)
-			}
-		}
-	}
-	add(file, names)
-	for i := 0; i < len(found); i++ {
-		if len(found) > maxAncestors {
-			return found, false
-		}
-		add(found[i].file, g.outline(found[i].file).contracts[found[i].name].bases)
-	}
-	return found, complete
-}
-
-// find follows imports from a name in a file to the contract that it stands for.
-func (g *Graph) find(id contractID, tried map[contractID]bool) (contractID, bool) {
-	o := g.outline(id.file)
-	if o == nil || tried[id] {
-		return contractID{}, false
-	}
-	tried[id] = true
-	if _, declared := o.contracts[id.name]; declared {
-		return id, true
-	}
-	for _, e := range o.imports {
-		if original, listed := e.names[id.name]; listed {
-			return g.find(contractID{e.file, original}, tried)
-		}
-	}
-	for _, e := range o.imports {
-		if e.names == nil {
-			if found, ok := g.find(contractID{e.file, id.name}, tried); ok {
-				return found, true
-			}
-		}
-	}
-	return contractID{}, false
 }

@@ -88,11 +88,7 @@ func (r *Resolver) upFrom(dir string) []string {
 }
 
 func (r *Resolver) foundry(dir string) *foundry {
-	load, known := r.foundries.Load(dir)
-	if !known {
-		load, _ = r.foundries.LoadOrStore(dir, sync.OnceValue(func() *foundry { return loadFoundry(r.root, dir) }))
-	}
-	return load.(func() *foundry)()
+	return once(&r.foundries, dir, func() *foundry { return loadFoundry(r.root, dir) })
 }
 
 // Problems says which of the Foundry settings that were needed could not be read.

@@ -1,6 +1,11 @@
 package rules
 
-import "github.com/solhint-mcp/solhint-mcp/internal/solidity/syntax"
+import (
+	"slices"
+	"sync"
+
+	"github.com/solhint-mcp/solhint-mcp/internal/solidity/syntax"
+)
 
 var checkSendResult = &Rule{
 	ID:          "check-send-result",
@@ -15,12 +20,13 @@ var checkSendResult = &Rule{
     if (!to.send(1)) revert PaymentFailed();
 }`,
 	Run: func(p *Pass) {
+		read := sync.OnceValue(p.readVariables)
 		for _, method := range p.All(syntax.Member) {
 			if method.Name != "send" {
 				continue
 			}
 			if call := callOf(method); call != nil && call.Count(syntax.Argument) < 3 && p.mayReturnValue(method) &&
-				(isDropped(call) || isStoredUnread(call)) {
+				(isDropped(call) || isStoredUnread(call, read)) {
 				p.Report(method, "Check the result of send; it returns false on failure")
 			}
 		}
@@ -32,6 +38,20 @@ func (p *Pass) mayReturnValue(method *syntax.Node) bool {
 	return target == nil || target.Child(syntax.Result) != nil
 }
 
-func isStoredUnread(value *syntax.Node) bool {
-	return value.Parent.Kind == syntax.Declaration && !value.Parent.Child(syntax.Local).Has(syntax.Used)
+func isStoredUnread(value *syntax.Node, read func() map[*syntax.Node]bool) bool {
+	variable := value.Parent.Child(syntax.Local)
+	if left := value.Parent.Child(syntax.Left); value.Parent.Kind == syntax.Assign && left.Kind == syntax.Ident && isDropped(value.Parent) {
+		variable = left.Decl
+	}
+	return variable != nil && variable.Role == syntax.Local && !read()[variable]
+}
+
+func (p *Pass) readVariables() map[*syntax.Node]bool {
+	read := map[*syntax.Node]bool{}
+	for _, use := range slices.Concat(p.All(syntax.Ident), p.All(syntax.YulName)) {
+		if use.Role != syntax.Left || use.Parent.Kind != syntax.Assign {
+			read[use.Decl] = true
+		}
+	}
+	return read
 }

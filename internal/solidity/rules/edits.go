@@ -39,17 +39,31 @@ func (p *Pass) remove(n *syntax.Node) lint.Edit {
 	return lint.Edit{Start: n.Start(), End: to}
 }
 
-// strandsDoc reports whether removing n would hand its NatSpec to a declaration that the compiler would then reject.
+// strandsDoc reports whether removing n could hand its NatSpec to a declaration that a compiler would then reject.
 func (p *Pass) strandsDoc(n *syntax.Node) bool {
-	doc, next := p.Doc(n), n.Next()
-	if len(doc) == 0 || next == nil || len(p.Doc(next)) > 0 {
+	doc := p.Doc(n)
+	if len(doc) == 0 {
 		return false
 	}
-	if n.Kind != syntax.Import {
-		return next.Kind == syntax.Declaration
+	// What follows may be removed in the same round.
+	for next := n.Next(); next != nil && len(p.Doc(next)) == 0; next = next.Next() {
+		switch next.Kind {
+		case syntax.Declaration, syntax.Variable, syntax.ValueType, syntax.Using:
+			return true
+		case syntax.Import:
+			if next.Child(syntax.Item).Has(syntax.Used) {
+				return false
+			}
+		case syntax.Evaluation:
+			if !isConsole(next.Child(syntax.Value).Child(syntax.Callee).Child(syntax.Operand)) {
+				return false
+			}
+		default:
+			hasTag := slices.ContainsFunc(doc, func(c syntax.Comment) bool { return strings.Contains(c.Text, "@") })
+			return hasTag && n.Kind == syntax.Import && next.Kind != syntax.Pragma
+		}
 	}
-	return next.Kind != syntax.Import && next.Kind != syntax.Pragma &&
-		slices.ContainsFunc(doc, func(c syntax.Comment) bool { return strings.Contains(c.Text, "@") })
+	return false
 }
 
 const strandedDoc = "its NatSpec comment would pass to the next declaration"

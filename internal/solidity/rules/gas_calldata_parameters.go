@@ -1,13 +1,17 @@
 package rules
 
-import "github.com/solhint-mcp/solhint-mcp/internal/solidity/syntax"
+import (
+	"sync"
+
+	"github.com/solhint-mcp/solhint-mcp/internal/solidity/syntax"
+)
 
 var gasCalldataParameters = &Rule{
 	ID:          "gas-calldata-parameters",
 	Category:    gas,
 	Recommended: true,
 	Summary:     "Take the read-only parameters of external functions as `calldata`, which saves a copy.",
-	Notes:       "A parameter that is written to, or that assembly reads as a memory pointer, has to stay in `memory`.",
+	Notes:       "A parameter that is written to, or that assembly reads as a memory pointer, has to stay in `memory`. Writes in other files are not seen.",
 	Bad: `contract Batch {
     function size(uint256[] memory ids) external pure returns (uint256) { return ids.length; }
 }`,
@@ -15,35 +19,59 @@ var gasCalldataParameters = &Rule{
     function size(uint256[] calldata ids) external pure returns (uint256) { return ids.length; }
 }`,
 	Run: func(p *Pass) {
+		needsMemory := sync.OnceValue(p.variablesThatNeedMemory)
 		for _, function := range p.All(syntax.Function) {
 			if !function.Has(syntax.External) || function.Child(syntax.Body) == nil {
 				continue
 			}
-			var needsMemory map[*syntax.Node]bool
 			for parameter := range function.Children(syntax.Parameter) {
-				if !parameter.Has(syntax.Memory) {
-					continue
-				}
-				if needsMemory == nil {
-					needsMemory = writtenOrPointedTo(function)
-				}
-				if !needsMemory[parameter] {
-					p.Report(function, "Take "+describe(parameter)+" as calldata; it is only read")
+				if parameter.Has(syntax.Memory) && !needsMemory()[parameter] {
+					p.Report(function, "Take "+describe(parameter)+" as calldata if nothing writes to it")
 				}
 			}
 		}
 	},
 }
 
-func writtenOrPointedTo(function *syntax.Node) map[*syntax.Node]bool {
-	variables := map[*syntax.Node]bool{}
-	for n := range function.Walk() {
-		if n.Kind == syntax.YulName {
-			variables[n.Decl] = true
-		}
-		for _, root := range roots(changedBy(n)) {
-			variables[root.Decl] = true
+// variablesThatNeedMemory finds those that are assigned, that assembly names, or
+// whose contents are written: directly, or through a variable or parameter that they are handed to.
+func (p *Pass) variablesThatNeedMemory() map[*syntax.Node]bool {
+	needs, sources := map[*syntax.Node]bool{}, map[*syntax.Node][]*syntax.Node{}
+	var written []*syntax.Node
+	handOver := func(value, variable *syntax.Node) {
+		if variable.Has(syntax.Memory) {
+			sources[variable] = append(sources[variable], roots(value)...)
 		}
 	}
-	return variables
+	for n := range p.Root.Walk() {
+		for _, root := range roots(changedBy(n)) {
+			if needs[root.Decl] = true; root.Role == syntax.Operand && root.Parent.Kind != syntax.Unary {
+				written = append(written, root.Decl)
+			}
+		}
+		switch n.Kind {
+		case syntax.YulName:
+			needs[n.Decl] = true
+		case syntax.Declaration:
+			handOver(n.Child(syntax.Value), n.Child(syntax.Local))
+		case syntax.Assign:
+			handOver(n.Child(syntax.Right), n.Child(syntax.Left).Decl)
+		case syntax.Call:
+			argument := n.Child(syntax.Argument)
+			for parameter := range p.Target(n.Child(syntax.Callee)).Children(syntax.Parameter) {
+				if argument == nil || parameter.Parent.Has(syntax.External) {
+					break
+				}
+				handOver(argument, parameter)
+				argument = argument.Next()
+			}
+		}
+	}
+	for ; len(written) > 0; written = written[1:] {
+		for _, source := range sources[written[0]] {
+			needs[source.Decl], written = true, append(written, source.Decl)
+		}
+		delete(sources, written[0])
+	}
+	return needs
 }

@@ -15,8 +15,9 @@ var importsOrder = &Rule{
 	ID:       "imports-order",
 	Category: order,
 	Summary:  "Sort imports: scoped packages, URLs, other packages, then relative paths from the farthest to the nearest.",
-	Fix:      "Swaps the imports among their places, each with its own comments. Nothing else moves.",
-	Notes:    "Paths of one rank are in alphabetical order. A file that is out of order gets one finding per import, all at its first token.",
+	Fix: "Swaps the imports among their places, each with its own comments. Nothing else moves. " +
+		"Unsafe if the imports lead to a cycle that a contract inherits across.",
+	Notes: "Paths of one rank are in alphabetical order. A file that is out of order gets one finding per import, all at its first token.",
 	Bad: `import {Vault} from "./Vault.sol";
 import {IERC20} from "@openzeppelin/contracts/token/ERC20/IERC20.sol";`,
 	Good: `import {IERC20} from "@openzeppelin/contracts/token/ERC20/IERC20.sol";
@@ -32,6 +33,9 @@ import {Vault} from "./Vault.sol";`,
 		p.attachComments(written)
 		sorted := slices.SortedStableFunc(slices.Values(written), compareImports)
 		fix := &lint.Fix{}
+		if p.Project.ImportOrderMatters() {
+			fix.Withheld = importCycle
+		}
 		for i, place := range written {
 			if sorted[i].directive != place.directive {
 				fix.Edits = append(fix.Edits, lint.Edit{Start: place.start, End: place.end, Text: p.Source[sorted[i].start:sorted[i].end]})
@@ -42,6 +46,8 @@ import {Vault} from "./Vault.sol";`,
 		}
 	},
 }
+
+const importCycle = "the imports form a cycle, in which their order decides whether a base comes before its heir"
 
 type sortableImport struct {
 	directive *syntax.Node

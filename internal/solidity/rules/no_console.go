@@ -15,7 +15,7 @@ var noConsole = &Rule{
 	Recommended: true,
 	IsError:     true,
 	Summary:     "Remove Hardhat's and Foundry's `console` logging before you deploy.",
-	Fix: "Removes each log, then the import once nothing uses it. Unsafe if an argument calls a function that may change state; " +
+	Fix: "Removes each log, then the import once nothing uses it. Unsafe if it calls a function that may change state or revert; " +
 		"not made if an argument assigns.",
 	Bad: `import "hardhat/console.sol";
 function deposit(uint256 amount) {
@@ -54,29 +54,40 @@ func (p *Pass) removeLog(call *syntax.Node) *lint.Fix {
 	if p.strandsDoc(statement) {
 		return lint.NoFix(strandedDoc)
 	}
+	method := call.Child(syntax.Callee)
+	if inherited, _ := p.inherits(call.Enclosing(syntax.Contract), method.Child(syntax.Operand).Name); inherited {
+		return lint.NoFix("this console is a member of a base contract")
+	}
 	fix := lint.SafeFix(p.remove(statement))
 	if statement.Role != syntax.Item {
 		// Otherwise the next statement would become the body.
 		fix = lint.SafeFix(replace(statement, "{}"))
 	}
+	if own := p.Target(method); own != nil && !own.Has(syntax.View|syntax.Pure) || own == nil && !isStandardLog(method.Name) {
+		fix.Withheld = method.Name + " may do more than log"
+	}
 	for n := range call.Walk() {
 		if changedBy(n) != nil {
 			return lint.NoFix("an argument changes a variable")
 		}
-		if n != call && n.Kind == syntax.Call && !p.isReadOnly(n.Child(syntax.Callee)) {
-			fix.Withheld = "an argument calls a function that may change state"
+		if n != call && n.Kind == syntax.Call && !p.isInert(n.Child(syntax.Callee), true) {
+			fix.Withheld = "an argument calls a function that may change state or revert"
 		}
 	}
 	return fix
 }
 
-// isReadOnly reports whether calling callee surely changes nothing.
-func (p *Pass) isReadOnly(callee *syntax.Node) bool {
+func isStandardLog(name string) bool {
+	return slices.Contains([]string{"log", "logAddress", "logBool", "logBytes", "logInt", "logString", "logUint"}, strings.TrimRight(name, "0123456789"))
+}
+
+// isInert reports whether calling callee changes nothing and checks nothing. With lookInside, it may be a short function of the file.
+func (p *Pass) isInert(callee *syntax.Node, lookInside bool) bool {
 	if decl := p.Target(callee); decl != nil {
 		for overload := range decl.Overloads() {
 			isGetter := overload.Kind == syntax.Variable && !overload.Child(syntax.Type).Is(syntax.FunctionType)
 			isType := overload.Kind == syntax.Contract || overload.Kind == syntax.Struct || overload.Kind == syntax.Enum
-			if !isGetter && !isType && !overload.Has(syntax.View|syntax.Pure) {
+			if !isGetter && !isType && (!lookInside || !p.onlyComputes(overload)) {
 				return false
 			}
 		}
@@ -93,6 +104,24 @@ func (p *Pass) isReadOnly(callee *syntax.Node) bool {
 		}, callee.Name)
 	}
 	return false
+}
+
+func (p *Pass) onlyComputes(function *syntax.Node) bool {
+	const longest = 2000
+	if !function.Has(syntax.View|syntax.Pure) || function.Child(syntax.Body) == nil || function.End()-function.Start() > longest {
+		return false
+	}
+	for n := range function.Walk() {
+		switch callee := n.Child(syntax.Callee); n.Kind {
+		case syntax.Invocation, syntax.Throw, syntax.Assembly:
+			return false
+		case syntax.Call:
+			if !isConsole(callee.Child(syntax.Operand)) && !p.isInert(callee, false) {
+				return false
+			}
+		}
+	}
+	return true
 }
 
 func (p *Pass) removeConsoleImport(directive *syntax.Node, consoleIsUsed bool) *lint.Fix {

@@ -15,7 +15,7 @@ var noUnusedImport = &Rule{
 	Recommended: true,
 	Summary:     "Remove imported names that the file never uses.",
 	Fix: "Removes the name, and the directive with its last name. Unsafe if another file of the project gets the name through this one, " +
-		"or if the file holds nothing but imports.",
+		"if the file holds nothing but imports, or if they lead to a cycle that a contract inherits across.",
 	Notes: "A use in assembly or after `@inheritdoc` counts.",
 	Bad: `import {Vault, Share} from "./Vault.sol";
 contract Pool is Vault {}`,
@@ -57,8 +57,10 @@ func (p *Pass) removeImportedNames(directive *syntax.Node, doomed map[*syntax.No
 		lastKept--
 	}
 	removeAll := &lint.Fix{Edits: []lint.Edit{p.remove(directive)}, Withheld: withheld}
-	if p.strandsDoc(directive) {
+	if lastKept < 0 && p.strandsDoc(directive) {
 		removeAll = lint.NoFix(strandedDoc)
+	} else if lastKept < 0 && withheld == "" && p.Project.ImportOrderMatters() {
+		removeAll.Withheld = importCycle
 	}
 	fixes := map[*syntax.Node]*lint.Fix{}
 	for i, name := range names {

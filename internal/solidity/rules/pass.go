@@ -19,8 +19,11 @@ type Project interface {
 	Imports(name string) (yes, known bool)
 	// Inherits says whether bases, which other files declare, hand down a member called name.
 	Inherits(bases []string, name string) (yes, known bool)
-	// HeirDeclares reports whether a contract in another file derives from contract and declares name.
-	HeirDeclares(contract, name string) bool
+	// HeirHas reports whether some contract derives from contract and has, or inherits, a member called name.
+	HeirHas(contract, name string) bool
+	// ImportOrderMatters reports whether the file's imports lead to a cycle that a contract inherits across.
+	// The compiler then rejects some orders of imports.
+	ImportOrderMatters() bool
 }
 
 // Pass is one rule's view of one file.

@@ -2,9 +2,11 @@ package rules
 
 import (
 	"slices"
+	"sync"
 
 	"github.com/solhint-mcp/solhint-mcp/internal/lint"
 	"github.com/solhint-mcp/solhint-mcp/internal/solidity/syntax"
+	"github.com/solhint-mcp/solhint-mcp/internal/solidity/version"
 )
 
 var payableFallback = &Rule{
@@ -22,21 +24,42 @@ var payableFallback = &Rule{
 			}
 			anyOverride = anyOverride || function.Has(syntax.Fallback) && function.Has(syntax.Overrides)
 		}
+		converted := sync.OnceValue(p.convertedFromPlainAddresses)
 		for _, function := range p.All(syntax.Function) {
 			if function.Has(syntax.Fallback) && !function.Has(syntax.Payable) && isConcreteContract(function.Parent) &&
 				!slices.ContainsFunc(p.Lineage(function.Parent), func(contract *syntax.Node) bool { return receives[contract] }) {
-				p.ReportFix(function, "Make the fallback function payable, or add a receive function", p.makePayable(function, anyOverride))
+				p.ReportFix(function, "Make the fallback function payable, or add a receive function", p.makePayable(function, anyOverride, converted()[function.Parent]))
 			}
 		}
 	},
 }
 
-func (p *Pass) makePayable(fallback *syntax.Node, anyOverride bool) *lint.Fix {
+// convertedFromPlainAddresses holds the contracts C, and their bases, of each C(a) whose a is not marked payable.
+func (p *Pass) convertedFromPlainAddresses() map[*syntax.Node]bool {
+	converted := map[*syntax.Node]bool{}
+	if versions := p.Versions(); len(versions) > 0 && !versions.Reaches(version.Of(0, 5, 0)) {
+		return converted // Addresses were not yet payable or plain.
+	}
+	for _, call := range p.All(syntax.Call) {
+		address := call.Child(syntax.Argument)
+		if contract := p.Target(call.Child(syntax.Callee)); contract.Is(syntax.Contract) &&
+			!address.Child(syntax.Callee).IsBuiltin("payable") && !p.Target(address).Child(syntax.Type).Has(syntax.Payable) {
+			for _, ancestor := range p.Lineage(contract) {
+				converted[ancestor] = true
+			}
+		}
+	}
+	return converted
+}
+
+func (p *Pass) makePayable(fallback *syntax.Node, anyOverride, isConverted bool) *lint.Fix {
 	switch {
 	case fallback.Has(syntax.View | syntax.Pure):
 		return lint.NoFix("a view or pure function cannot be payable")
 	case fallback.Has(syntax.Overrides) || fallback.Has(syntax.Virtual) && anyOverride:
 		return lint.NoFix("an override must stay as payable as the function that it overrides")
+	case isConverted:
+		return lint.NoFix("the file converts an address to this contract, and that address would have to be payable")
 	}
 	// Without a visibility this is "function()", so the third token closes the parameters.
 	at := p.TokenAfter(p.TokenAfter(fallback.Start()+1)+1) + 1

@@ -11,7 +11,7 @@ var reentrancy = &Rule{
 	Category:    security,
 	Recommended: true,
 	Summary:     "Change state before a `transfer` or `send`, not after: the receiver may call back in between.",
-	Notes:       "It follows the branches of one function. It does not look into called functions or at `call`, so it is no substitute for an audit.",
+	Notes:       "It follows the branches of one function, and each loop once. It does not look into called functions or at `call`, so it is no substitute for an audit.",
 	Bad: `contract Vault {
     mapping(address => uint256) owed;
     function withdraw() external {
@@ -30,7 +30,7 @@ var reentrancy = &Rule{
 	Run: func(p *Pass) {
 		for _, routine := range p.routines() {
 			if slices.ContainsFunc(p.Within(routine, syntax.Member), isTransfer) {
-				followTransfers(p, routine.Child(syntax.Body), false)
+				(&transferFlow{p: p}).follow(routine.Child(syntax.Body), false)
 			}
 		}
 	},
@@ -40,38 +40,50 @@ func isTransfer(n *syntax.Node) bool {
 	return (n.Named(syntax.Member, "transfer") || n.Named(syntax.Member, "send")) && callOf(n) != nil
 }
 
-// followTransfers reports the changes of state in n that may follow a transfer.
+type transferFlow struct {
+	p *Pass
+	// jumped is true once a break or continue of the current loop may follow a transfer.
+	jumped bool
+}
+
+// follow reports the changes of state in n that may follow a transfer.
 // It returns whether one may have happened on some path that runs on past n.
-func followTransfers(p *Pass, n *syntax.Node, transferred bool) bool {
+func (f *transferFlow) follow(n *syntax.Node, transferred bool) bool {
 	if n == nil {
 		return transferred
 	}
 	switch n.Kind {
 	case syntax.Block:
 		for statement := range n.Children(syntax.Item) {
-			transferred = followTransfers(p, statement, transferred)
+			transferred = f.follow(statement, transferred)
 		}
 		return transferred
 	case syntax.If:
-		transferred = followTransfers(p, n.Child(syntax.Condition), transferred)
-		afterBody := followTransfers(p, n.Child(syntax.Body), transferred)
-		return followTransfers(p, n.Child(syntax.Else), transferred) || afterBody
+		transferred = f.follow(n.Child(syntax.Condition), transferred)
+		afterBody := f.follow(n.Child(syntax.Body), transferred)
+		return f.follow(n.Child(syntax.Else), transferred) || afterBody
 	case syntax.Try:
-		transferred = followTransfers(p, n.Child(syntax.Value), transferred)
+		transferred = f.follow(n.Child(syntax.Value), transferred)
 		afterAny := false
 		for clause := range n.Children(syntax.Item) {
-			afterAny = followTransfers(p, clause.Child(syntax.Body), transferred) || afterAny
+			afterAny = f.follow(clause.Child(syntax.Body), transferred) || afterAny
 		}
 		return afterAny
-	case syntax.For, syntax.While, syntax.DoWhile, syntax.Unchecked:
+	case syntax.Unchecked:
+		return f.follow(n.Child(syntax.Body), transferred)
+	case syntax.Jump:
+		f.jumped = f.jumped || transferred
+		return false
+	case syntax.For, syntax.While, syntax.DoWhile:
+		loop := transferFlow{p: f.p}
 		steps := []syntax.Role{syntax.Init, syntax.Condition, syntax.Body, syntax.Post}
 		if n.Kind == syntax.DoWhile {
 			steps = []syntax.Role{syntax.Body, syntax.Condition}
 		}
 		for _, step := range steps {
-			transferred = followTransfers(p, n.Child(step), transferred) || transferred
+			transferred = loop.follow(n.Child(step), transferred) || transferred
 		}
-		return transferred
+		return transferred || loop.jumped
 	}
 	changes, transfers := false, false
 	for part := range n.Walk() {
@@ -79,7 +91,7 @@ func followTransfers(p *Pass, n *syntax.Node, transferred bool) bool {
 		transfers = transfers || isTransfer(part)
 	}
 	if changes {
-		p.Report(n, "Move this change of state above the transfer")
+		f.p.Report(n, "Move this change of state above the transfer")
 	}
 	return (transferred || transfers) && !endsFunction(n)
 }

@@ -83,8 +83,14 @@ func (p *Pass) renameEdits(decl *syntax.Node, name string) []lint.Edit {
 			}
 		}
 	case decl.Role == syntax.Parameter || decl.Role == syntax.Result || decl.Role == syntax.Field:
-		// The compiler rejects NatSpec that names a parameter that is not there.
-		for tag := range syntax.Tags(p.Doc(decl.Parent)) {
+		// The compiler rejects NatSpec that names a parameter that is not there. A struct's getter returns its fields.
+		docs := slices.Clone(p.Doc(decl.Parent))
+		for _, use := range p.renamer.uses[decl.Parent] {
+			if decl.Role == syntax.Field && use.Role == syntax.Type && use.Owner.Has(syntax.Public) {
+				docs = append(docs, p.Doc(use.Owner)...)
+			}
+		}
+		for tag := range syntax.Tags(docs) {
 			if (tag.Name == "param" || tag.Name == "return") && tag.Subject == decl.Name {
 				edits = append(edits, replaceSubject(tag, name))
 			}
@@ -149,8 +155,8 @@ func (p *Pass) renameObstacle(decl *syntax.Node, name string) (obstacle, doubt s
 		return "a base contract declares " + name, ""
 	case sharesName || decl.Has(syntax.Overrides) && len(r.members[familyName{r.familyOf(decl.Parent), decl.Name}]) == 1:
 		return "a base contract in another file declares " + decl.Name + " too", ""
-	case decl.Kind == syntax.Function && p.Project.HeirDeclares(decl.Parent.Name, name):
-		return "a derived contract declares " + name, ""
+	case decl.Kind == syntax.Function && p.Project.HeirHas(decl.Parent.Name, name):
+		return "a derived contract already has " + name, ""
 	case !known:
 		return "", "a base contract that cannot be read may declare " + name
 	}

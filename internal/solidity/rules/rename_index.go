@@ -52,6 +52,11 @@ func (p *Pass) renames() *renamer {
 	for n := range p.Root.Walk() {
 		r.index(p, n)
 	}
+	for _, label := range p.All(syntax.NamedValue) {
+		if label.Parent.Kind != syntax.CallOptions {
+			r.addUse(r.labelTarget(p, label), label)
+		}
+	}
 	p.renamer = r
 	return r
 }
@@ -71,10 +76,6 @@ func (r *renamer) index(p *Pass, n *syntax.Node) {
 	switch n.Kind {
 	case syntax.Member:
 		r.addUse(p.Target(n), n)
-	case syntax.NamedValue:
-		if n.Parent.Kind != syntax.CallOptions {
-			r.addUse(labelTarget(p, n), n)
-		}
 	case syntax.Ident, syntax.YulName:
 		r.mentions[n.Name] = append(r.mentions[n.Name], n)
 		if n.Decl != nil {
@@ -103,12 +104,13 @@ func (r *renamer) addUse(decl, use *syntax.Node) {
 }
 
 // labelTarget finds the parameter or field that the label of a named argument means.
-func labelTarget(p *Pass, label *syntax.Node) *syntax.Node {
+func (r *renamer) labelTarget(p *Pass, label *syntax.Node) *syntax.Node {
 	callee := p.Target(label.Parent.Child(syntax.Callee))
 	if callee.Is(syntax.Struct) {
 		return p.Member(callee, label.Name)
 	}
-	if callee == nil || callee.Decl != nil {
+	if callee == nil || len(r.members[familyName{r.familyOf(callee.Parent), callee.Name}]) != 1 ||
+		callee.Count(syntax.Parameter) != label.Parent.Count(syntax.Argument) {
 		return nil
 	}
 	for parameter := range callee.Children(syntax.Parameter) {

@@ -1,5 +1,7 @@
 package syntax
 
+import "strings"
+
 const (
 	assignPrecedence = 1 + iota
 	conditionalPrecedence
@@ -165,6 +167,9 @@ func (p *parser) primary() *Node {
 	case p.tok.kind == hexToken:
 		n := p.open(HexString)
 		for p.tok.kind == hexToken {
+			if digits := p.text[len(`hex"`) : len(p.text)-1]; digits != "" && (!isDigits(digits, true) || (len(digits)-strings.Count(digits, "_"))%2 != 0) {
+				p.expected("pairs of hexadecimal digits")
+			}
 			p.advance()
 		}
 		return p.close(n)

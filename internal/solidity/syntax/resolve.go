@@ -1,6 +1,10 @@
 package syntax
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/solhint-mcp/solhint-mcp/internal/solidity/version"
+)
 
 // resolver makes the one walk over a file: it indexes the nodes by kind, sets
 // their owners, and binds each name to its declaration.
@@ -13,9 +17,10 @@ type resolver struct {
 	// shadowed undoes declarations, and marks says where each open scope starts in it.
 	shadowed []shadowing
 	marks    []int
-	// hoisted holds all of a function's variables so far. Solidity 0.4 scopes them
-	// to the function, so it is nil for a file that asks for a later version.
-	hoisted map[string]*Node
+	// Solidity 0.4 scopes a variable to its whole function. If the file allows
+	// that version, hoisted holds the variables of the current one.
+	hoisted         map[string]*Node
+	mayBeOld, isOld bool
 }
 
 type shadowing struct {
@@ -55,6 +60,10 @@ func (r *resolver) enter(n *Node) {
 	if n.Owner = n.Parent; n.Parent != nil && n.Parent.Kind.IsExpression() {
 		n.Owner = n.Parent.Owner
 	}
+	// A contract's bases and layout are outside its scope.
+	if r.lineage == nil && n.Role == Item && n.Parent.Is(Contract) {
+		r.lineage = r.file.Lineage(n.Parent)
+	}
 	if opensScope(n) {
 		r.marks = append(r.marks, len(r.shadowed))
 	}
@@ -63,15 +72,26 @@ func (r *resolver) enter(n *Node) {
 		r.bind(n, r.lookup(n))
 	case YulName:
 		r.bindYul(n)
-	case Contract:
-		r.lineage = r.file.Lineage(n)
 	case Function, Modifier, Clause, YulFunction:
 		// Results too are in scope from the start: a modifier's arguments may name them.
 		r.declare(n, Parameter)
 		r.declare(n, Result)
+		if r.mayBeOld && n.Parent.Kind == Contract {
+			r.hoist(n)
+		}
 	case Pragma:
-		if n.Name == "solidity" && strings.HasPrefix(strings.TrimLeft(n.first.Name, "^~>=< "), "0.4") {
-			r.hoisted = map[string]*Node{}
+		if allowed, _ := version.Parse(n.first.Name); n.Name == "solidity" && len(allowed) > 0 {
+			blockScopes := version.Of(0, 5, 0)
+			r.mayBeOld, r.isOld = allowed.Min() < blockScopes, !allowed.Reaches(blockScopes)
+		}
+	}
+}
+
+func (r *resolver) hoist(function *Node) {
+	r.hoisted = map[string]*Node{}
+	for n := range function.Walk() {
+		if n.Kind == Variable && n.Role == Local {
+			r.hoisted[n.Name] = n
 		}
 	}
 }
@@ -83,9 +103,7 @@ func (r *resolver) exit(n *Node) {
 	case Contract:
 		r.lineage = nil
 	case Function, Modifier:
-		if len(r.hoisted) > 0 {
-			r.hoisted = map[string]*Node{}
-		}
+		r.hoisted = nil
 	}
 	if !opensScope(n) {
 		return
@@ -104,9 +122,6 @@ func (r *resolver) declare(owner *Node, role Role) {
 		}
 		r.shadowed = append(r.shadowed, shadowing{variable.Name, r.locals[variable.Name]})
 		r.locals[variable.Name] = variable
-		if r.hoisted != nil && variable.Kind == Variable {
-			r.hoisted[variable.Name] = variable
-		}
 	}
 }
 
@@ -115,11 +130,11 @@ func (r *resolver) lookup(n *Node) *Node {
 	if decl := r.locals[n.Name]; decl != nil && n.Role != Type {
 		return decl
 	}
-	// A contract's bases are named before its members exist.
-	if n.Parent.Role != Base || n.Role != Callee {
-		if decl := r.file.inherited(r.lineage, n.Name); decl != nil {
-			return decl
-		}
+	if decl := r.hoisted[n.Name]; decl != nil && r.isOld && n.Role != Type {
+		return decl
+	}
+	if decl := r.file.inherited(r.lineage, n.Name, byPlainName); decl != nil {
+		return decl
 	}
 	if decl := r.members.members[n.Name]; decl != nil {
 		return decl

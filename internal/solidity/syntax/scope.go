@@ -71,12 +71,26 @@ func (f *File) ForeignBases(contract *Node) []*Node {
 // Member finds name among the members that a file, contract, struct or enum declares itself.
 func (f *File) Member(container *Node, name string) *Node { return f.scopeOf(container).members[name] }
 
+// access is a way to name a member of a contract, given by the flags of the members that it cannot reach.
+type access Flags
+
+const (
+	byTypeName  = access(0)
+	byPlainName = access(External)
+	byValue     = access(Internal | Private)
+)
+
 // inherited finds name in lineage, where only the first contract's private members are visible.
-func (f *File) inherited(lineage []*Node, name string) *Node {
-	for i, contract := range lineage {
-		if decl := f.Member(contract, name); decl != nil && (i == 0 || !decl.Has(Private) || decl.Decl != nil) {
-			return decl
+func (f *File) inherited(lineage []*Node, name string, by access) *Node {
+	hidden := Flags(by)
+	for _, contract := range lineage {
+		decl := f.Member(contract, name)
+		for overload := range decl.Overloads() {
+			if !overload.Has(hidden) {
+				return decl
+			}
 		}
+		hidden |= Private
 	}
 	return nil
 }
@@ -84,7 +98,7 @@ func (f *File) inherited(lineage []*Node, name string) *Node {
 // Lookup finds the member of a contract or of the file that name means at n. It ignores local variables.
 func (f *File) Lookup(n *Node, name string) *Node {
 	if contract := n.Enclosing(Contract); contract != nil {
-		if decl := f.inherited(f.Lineage(contract), name); decl != nil {
+		if decl := f.inherited(f.Lineage(contract), name, byTypeName); decl != nil {
 			return decl
 		}
 	}
@@ -107,19 +121,18 @@ func (f *File) target(n *Node, steps int) *Node {
 	}
 	operand := n.Child(Operand).Unparen()
 	if contract := n.Enclosing(Contract); contract != nil && (operand.IsBuiltin("this") || operand.IsBuiltin("super")) {
-		lineage := f.Lineage(contract)
 		if operand.Name == "super" {
-			lineage = lineage[1:]
+			return f.inherited(f.Lineage(contract)[1:], n.Name, access(Private))
 		}
-		return f.inherited(lineage, n.Name)
+		return f.inherited(f.Lineage(contract), n.Name, byValue)
 	}
-	container := f.target(operand, steps/2)
+	container, by := f.target(operand, steps/2), byTypeName
 	if container == nil || container.Kind == Variable {
-		container = f.target(f.typeOf(operand, steps-1), steps/2)
+		container, by = f.target(f.typeOf(operand, steps-1), steps/2), byValue
 	}
 	switch {
 	case container.Is(Contract):
-		return f.inherited(f.Lineage(container), n.Name)
+		return f.inherited(f.Lineage(container), n.Name, by)
 	case container.Is(Struct) || container.Is(Enum):
 		return f.Member(container, n.Name)
 	}
@@ -144,6 +157,9 @@ func (f *File) typeOf(n *Node, steps int) *Node {
 		return collection.Child(Type)
 	case Call:
 		callee := n.Child(Callee)
+		if callee.Kind == CallOptions {
+			callee = callee.Child(Callee)
+		}
 		switch decl := f.target(callee, steps-1); {
 		case callee.Kind == New:
 			return callee.Child(Type)

@@ -13,7 +13,9 @@ func isReserved(word string) bool {
 		"default", "delete", "do", "else", "enum", "event", "external", "false", "for", "function", "if", "import",
 		"indexed", "interface", "internal", "is", "let", "library", "mapping", "memory", "modifier", "new", "payable",
 		"pragma", "private", "public", "pure", "return", "returns", "storage", "struct", "switch", "throw", "true",
-		"try", "type", "using", "var", "view", "while":
+		"try", "type", "using", "var", "view", "while",
+		"after", "final", "in", "inline", "match", "null", "of", "relocatable", "static", "typeof",
+		"days", "ether", "hours", "minutes", "seconds", "weeks", "wei":
 		return true
 	}
 	return false
@@ -63,10 +65,10 @@ func CanDeclare(name string) bool {
 	if name == "" || isDigit(name[0]) || isReserved(name) || isUnit(name) || isElementaryType(name) {
 		return false
 	}
-	const taken = " _ abi addmod after alias apply assert auto blobhash block blockhash calldata constructor copyof define" +
-		" ecrecover emit erc7201 fallback final gasleft hex immutable implements in inline keccak256 macro match msg mulmod" +
-		" mutable now null of override partial promise receive reference relocatable require revert ripemd160 sealed" +
-		" selfdestruct sha256 sha3 sizeof static suicide super supports this tx typedef typeof unchecked unicode virtual "
+	const taken = " _ abi addmod alias apply assert auto blobhash block blockhash calldata constructor copyof define" +
+		" ecrecover emit erc7201 fallback gasleft hex immutable implements keccak256 macro msg mulmod" +
+		" mutable now override partial promise receive reference require revert ripemd160 sealed" +
+		" selfdestruct sha256 sha3 sizeof suicide super supports this tx typedef unchecked unicode virtual "
 	return !strings.Contains(taken, " "+name+" ")
 }
 

@@ -47,7 +47,9 @@ func (s Session) Lint(ctx context.Context, solhint Install, path, source string,
 func (r Report) Findings() []lint.Finding {
 	fixes := make([]*lint.Fix, len(r.Fixes))
 	for i, edits := range r.Fixes {
-		fixes[i] = lint.SafeFix(edits...)
+		if fixes[i] = lint.SafeFix(edits...); len(edits) == 0 {
+			fixes[i] = lint.NoFix("the plugin's fix failed or made no edit")
+		}
 	}
 	findings := make([]lint.Finding, len(r.Reported))
 	for i, reported := range r.Reported {

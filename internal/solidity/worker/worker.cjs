@@ -47,9 +47,17 @@ new Worker(`(${watch})()`, { eval: true, execArgv: [], workerData: { parent: pro
 const stamps = new Map();
 let checkedRun = -1;
 
-/** @param {string} file */
+/** After a folder's path, this stands for all the settings files in it. */
+const SETTINGS = "\0settings";
+
+/** @param {string} file @returns {string} */
 function stampOf(file) {
   try {
+    if (file.endsWith(SETTINGS)) {
+      const dir = file.slice(0, -SETTINGS.length);
+      const names = fs.readdirSync(dir).filter((name) => /^\.(prettier|editorconfig)|^\.\w+rc(\.\w+)?$|\.config\.\w+$|^package\.json$/.test(name));
+      return names.map((name) => name + stampOf(path.join(dir, name))).join();
+    }
     const stat = fs.statSync(file);
     return `${stat.ino} ${stat.size} ${stat.mtimeMs} ${stat.isFile() ? stat.ctimeMs : ""}`;
   } catch {
@@ -98,6 +106,8 @@ function solhint(file) {
 
 /** What went wrong in plugins during the current request. @type {string[]} */
 let pluginErrors = [];
+/** @type {Promise<unknown>[]} */
+let unfinishedVisits = [];
 /** @type {Difference[]} */
 let prettierDifferences = [];
 const patched = new WeakSet();
@@ -106,13 +116,15 @@ const patched = new WeakSet();
 function surfaceErrors(name, Rule) {
   if (patched.has(Rule)) return;
   patched.add(Rule);
+  const note = (/** @type {unknown} */ error) => pluginErrors.push(`the plugin ${name} threw: ${describe(error)}`);
   for (const key of Object.getOwnPropertyNames(Rule.prototype).filter((key) => /^[A-Z]/.test(key))) {
     const visit = Rule.prototype[key];
     Rule.prototype[key] = function (/** @type {unknown[]} */ ...args) {
       try {
-        return visit.apply(this, args);
+        const result = visit.apply(this, args);
+        if (result instanceof Promise) unfinishedVisits.push(result.catch(note));
       } catch (error) {
-        pluginErrors.push(`the plugin ${name} threw: ${describe(error)}`);
+        note(error);
       }
     };
   }
@@ -128,14 +140,17 @@ function recordPrettierEdits(pluginFile) {
   helpers.generateDifferences = Object.assign(record, generateDifferences);
 }
 
+/** Plugins keep what they read from files such as .prettierrc, in any folder above the one they lint. @param {string} file */
+function rememberSettings(file) {
+  for (let dir = path.resolve(file); dir !== path.dirname(dir); ) {
+    dir = path.dirname(dir);
+    remember([dir + SETTINGS]);
+  }
+}
+
 /** Loads the plugins from where Solhint will, and says why if one cannot be. @param {Config} config @param {string[]} warnings */
 function loadPlugins({ plugins = [], pluginPaths = [] }, warnings) {
   const paths = [process.cwd(), ...pluginPaths.flatMap((dir) => [path.resolve(dir), path.resolve(dir, "node_modules")])];
-  if (plugins.length > 0) {
-    // Plugins keep settings such as .prettierrc in memory.
-    const settings = fs.readdirSync(".", { withFileTypes: true }).filter((entry) => entry.isFile() && /^\.|config|^package\.json$/.test(entry.name));
-    remember([...settings.map((entry) => entry.name), ".prettierrc", ".prettierrc.json", ".editorconfig"].map((name) => path.resolve(name)));
-  }
   return plugins.flatMap((name) => {
     const packageName = `solhint-plugin-${name}`;
     for (const dir of paths) rememberPackage(packageName, dir);
@@ -173,20 +188,30 @@ function pluginFixes(source, reports) {
       fixes[0].push(edit(difference.offset, difference.offset + (difference.deleteText ?? "").length, difference.insertText));
       fixOf.set(report, 0);
     } else if (report.ruleId?.includes("/") && typeof report.fix === "function") {
-      // Solhint's ranges include their last character.
-      const edits = [report.fix(solhint("rule-fixer")) ?? []].flat().map(({ range, text }) => edit(range[0], range[1] + 1, text));
-      fixOf.set(report, fixes.push(edits) - 1);
+      try {
+        // Solhint's ranges include their last character.
+        const edits = [report.fix(solhint("rule-fixer")) ?? []].flat().map(({ range, text }) => edit(range[0], range[1] + 1, text));
+        fixOf.set(report, fixes.push(edits) - 1);
+      } catch {
+        fixOf.set(report, fixes.push([]) - 1);
+      }
     }
   }
   return { fixes, fixOf };
 }
 
+/** A plugin may report under its bare id, which the config spells plugin/id. @param {string | undefined} id @param {Config} config */
+function qualify(id, { rules, plugins = [] }) {
+  return id && !(id in rules) ? (plugins.map((name) => `${name}/${id}`).find((full) => full in rules) ?? id) : id;
+}
+
 /** @param {Request} request */
-function lint({ source, config, path: file }) {
+async function lint({ source, config, path: file }) {
   /** @type {string[]} */
   const warnings = [];
   /** Which files import-path-check looked for; a cached result holds while the answers do. @type {Record<string, boolean>} */
   const probes = {};
+  if (config.plugins) rememberSettings(file);
   loadPlugins(config, warnings);
   const { warn } = console;
   console.warn = (text) => {
@@ -197,6 +222,7 @@ function lint({ source, config, path: file }) {
   try {
     /** @type {Report[]} */
     const reports = solhint("index").processStr(source, config, file).messages;
+    for (const report of reports) report.ruleId = qualify(report.ruleId, config);
     const { fixes, fixOf } = pluginFixes(source, config.plugins ? reports : []);
     const findings = reports.map((report) => ({
       line: report.line,
@@ -206,6 +232,7 @@ function lint({ source, config, path: file }) {
       message: String(report.message),
       fix: fixOf.get(report),
     }));
+    await Promise.all(unfinishedVisits);
     return { findings, fixes, probes, warnings, failure: pluginErrors[0] };
   } finally {
     console.warn = warn;
@@ -242,13 +269,14 @@ function evaluate({ module: name, dir }) {
 const operations = { load, lint, rules, evaluate };
 
 /** @param {Request} request */
-function answer(request) {
+async function answer(request) {
   if (request.run > checkedRun && [...stamps].some(([file, stamp]) => stampOf(file) !== stamp)) return JSON.stringify({ stale: true });
   checkedRun = Math.max(checkedRun, request.run);
   pluginErrors = [];
+  unfinishedVisits = [];
   prettierDifferences = [];
   try {
-    return JSON.stringify({ result: operations[request.op](request) });
+    return JSON.stringify({ result: await operations[request.op](request) });
   } catch (error) {
     return JSON.stringify({ error: describe(error) || "an error with no message" });
   } finally {
@@ -258,7 +286,7 @@ function answer(request) {
 
 const requests = readline.createInterface({ input: process.stdin });
 requests.on("close", () => process.exit(0));
-requests.on("line", (line) => {
-  const reply = Buffer.from(`\n${marker}${answer(JSON.parse(line))}\n`);
+requests.on("line", async (line) => {
+  const reply = Buffer.from(`\n${marker}${await answer(JSON.parse(line))}\n`);
   for (let sent = 0; sent < reply.length; ) sent += writeSync(descriptor, reply, sent);
 });
