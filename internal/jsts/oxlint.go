@@ -73,6 +73,11 @@ func (o *oxlint) lint(ctx context.Context, at home, files []string) (batch, erro
 		return nil, failure(result)
 	}
 	found := batch{}
+	for _, file := range files {
+		if isMistakenForMinified(filepath.Base(file)) {
+			found.fail(file, errors.New("its name makes Oxlint take it for minified and skip it; rename it, or add it to ignore"))
+		}
+	}
 	for _, d := range report.Diagnostics {
 		file := join(at.dir, d.Filename)
 		_, requested := slices.BinarySearch(files, file)
@@ -91,6 +96,12 @@ func (o *oxlint) lint(ctx context.Context, at home, files []string) (batch, erro
 		found.fail(file, errors.New(d.Message))
 	}
 	return found, o.markFixable(ctx, at, found)
+}
+
+// isMistakenForMinified is true of find_min.ts, and not of a real bundle such as jquery.min.js.
+func isMistakenForMinified(name string) bool {
+	isBundle := strings.HasSuffix(strings.TrimSuffix(name, filepath.Ext(name)), ".min") && strings.HasSuffix(name, "js")
+	return !isBundle && (strings.Contains(name, ".min.") || strings.Contains(name, "-min.") || strings.Contains(name, "_min."))
 }
 
 func (d oxlintDiagnostic) finding() lint.Finding {

@@ -99,6 +99,10 @@ func (t *tsc) run(ctx context.Context, compiler install, p program) (outcome, er
 			args = []string{"--build", copied.of(config.path), "--force"}
 		}
 	}
+	// Such a config is for building alone, and would look clean. Older compilers lack the option.
+	if slices.ContainsFunc(p, func(c *tsconfig) bool { return c.flags["noCheck"] }) {
+		args = append(args, "--noCheck", "false")
+	}
 	result, err := compiler.run(ctx, copied.of(t.Root.Dir()), append(args, quietOptions...)...)
 	if err != nil {
 		return outcome{}, err

@@ -165,24 +165,26 @@ func (c *client) listTools(ctx context.Context) ([]Tool, error) {
 	for params := (Object{}); ; {
 		var page struct {
 			Tools      []Tool
-			NextCursor string
+			NextCursor *string
 		}
 		if err := c.call(ctx, "tools/list", params, &page); err != nil {
 			return nil, err
 		}
 		tools = append(tools, page.Tools...)
+		// Since 2026-07-28 an empty cursor is a cursor. Older servers send one at the end.
+		isLast := page.NextCursor == nil || *page.NextCursor == "" && c.meta == nil
 		switch {
-		case page.Tools == nil && page.NextCursor == "" && len(seen) == 0:
+		case page.Tools == nil && isLast && len(seen) == 0:
 			return nil, errors.New(`tools/list: the reply has no "tools" array`)
-		case page.NextCursor == "":
+		case isLast:
 			return tools, sortTools(tools)
-		case seen[page.NextCursor]:
+		case seen[*page.NextCursor]:
 			return nil, errors.New("tools/list: the server gave the same cursor twice, so its list never ends")
 		case c.received > maxListSize:
 			return nil, errors.New("tools/list: the list is larger than the limit of 64 MiB")
 		}
-		seen[page.NextCursor] = true
-		params = Object{"cursor": page.NextCursor}
+		seen[*page.NextCursor] = true
+		params = Object{"cursor": *page.NextCursor}
 	}
 }
 
