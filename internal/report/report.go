@@ -87,6 +87,13 @@ func Count(n int, noun string) string {
 // OneLine replaces control characters with spaces, so that text from a user's
 // file can neither start a line of its own nor steer a terminal.
 func OneLine(text string) string {
+	plain := 0
+	for plain < len(text) && ' ' <= text[plain] && text[plain] <= '~' {
+		plain++
+	}
+	if plain == len(text) {
+		return text
+	}
 	return strings.Map(func(r rune) rune {
 		if unicode.IsControl(r) {
 			return ' '

@@ -45,7 +45,10 @@ func (f *File) lex() (problem string) {
 	for at := 0; at < len(src); {
 		c := src[at]
 		if c == ' ' || c == '\n' || c == '\t' || c == '\r' || c == '\f' {
-			at++
+			// Indentation is much of a typical file.
+			for at++; strings.HasPrefix(src[at:], "    "); {
+				at += len("    ")
+			}
 			continue
 		}
 		start, kind := at, symbolToken
