@@ -16,7 +16,7 @@ import (
 
 // Walk lists the files under dir that keep accepts, sorted. It does not enter
 // node_modules, or folders that enter rejects. A link to a folder is followed if it
-// leads out of a dir below the root, as in contracts/shared -> ../shared. A folder that
+// leads out of a dir below the root, as in contracts/common -> ../common. A folder that
 // cannot be read does not stop the walk: the files found are returned with the error.
 func (r *Root) Walk(ctx context.Context, dir string, enter, keep func(path string) bool) ([]string, error) {
 	var files []string

@@ -62,9 +62,9 @@ func TestEveryFormTakesEffect(t *testing.T) {
 
 func TestLayersMerge(t *testing.T) {
 	files := map[string]string{
-		"shared/a.json": `{"extends": "./b.yml", "rules": {"code-complexity": "warn"}, "overrides": [{"files": "mocks", "rules": {"ordering": "off"}}]}`,
-		"shared/b.yml":  "rules: {code-complexity: [error, 3], ordering: warn, max-line-length: [warn, 9]}",
-		"project/.solhint.json": `{"extends": ["../shared/a.json"], "rules": {"max-line-length": ["error"]},
+		"base/a.json": `{"extends": "./b.yml", "rules": {"code-complexity": "warn"}, "overrides": [{"files": "mocks", "rules": {"ordering": "off"}}]}`,
+		"base/b.yml":  "rules: {code-complexity: [error, 3], ordering: warn, max-line-length: [warn, 9]}",
+		"project/.solhint.json": `{"extends": ["../base/a.json"], "rules": {"max-line-length": ["error"]},
 			"overrides": [{"files": ["*.t.sol", "./script/*"], "excludedFiles": "Keep.t.sol", "rules": {"max-line-length": "off", "quotes": "warn"}}]}`,
 		"project/deep/.solhint.json": `{"rules": {"quotes": "error", "code-complexity": "off"}}`,
 	}

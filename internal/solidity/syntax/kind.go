@@ -85,8 +85,8 @@ const (
 	kindCount
 )
 
-// IsExpression reports whether the kind is an expression or a type.
-func (k Kind) IsExpression() bool { return k >= Ident }
+// isExpression reports whether the kind is an expression or a type.
+func (k Kind) isExpression() bool { return k >= Ident }
 
 // Role says what a node is to its parent.
 type Role uint8

@@ -133,8 +133,8 @@ func (n *Node) Overloads() iter.Seq[*Node] {
 	}
 }
 
-// Unparen returns n without the parentheses around it.
-func (n *Node) Unparen() *Node {
+// unparen returns n without the parentheses around it.
+func (n *Node) unparen() *Node {
 	for n.Is(Tuple) && n.first != nil && n.first.next == nil && !n.Has(Sparse) {
 		n = n.first
 	}

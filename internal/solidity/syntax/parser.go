@@ -5,8 +5,8 @@ import (
 	"strconv"
 )
 
-// MaxNesting is how deep expressions, types and statements may nest.
-const MaxNesting = 1000
+// maxNesting is how deep expressions, types and statements may nest.
+const maxNesting = 1000
 
 // ParseError is the first syntax error of a file.
 type ParseError struct {
@@ -111,7 +111,7 @@ func (p *parser) fail(message string) {
 }
 
 func (p *parser) enter() {
-	if p.depth++; p.depth > MaxNesting {
+	if p.depth++; p.depth > maxNesting {
 		p.fail("the code nests deeper than the limit of 1,000 levels; split it up")
 	}
 }

@@ -79,10 +79,10 @@ func TestNestingIsLimitedOnEveryPath(t *testing.T) {
 		"yul blocks":  func(n int) string { return inFunction("assembly " + nest("{", "", "}", n)) },
 		"yul calls":   func(n int) string { return inFunction("assembly {" + nest("f(", "1", ")", n) + "}") },
 	} {
-		if _, err := Parse(build(MaxNesting - 2)); err != nil {
+		if _, err := Parse(build(maxNesting - 2)); err != nil {
 			t.Errorf("%s within the limit: %v", name, err)
 		}
-		if _, err := Parse(build(5 * MaxNesting)); err == nil || !strings.Contains(err.Error(), "1,000 levels") {
+		if _, err := Parse(build(5 * maxNesting)); err == nil || !strings.Contains(err.Error(), "1,000 levels") {
 			t.Errorf("%s past the limit: %v", name, err)
 		}
 	}
