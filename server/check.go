@@ -50,11 +50,11 @@ func (t *checkTools) list() []tool {
 		run:          structured(t.checkFiles),
 	}, {
 		name: "get_issue_detail", title: "List a cluster's issues",
-		description: "List the issues of one cluster, or one issue, of the latest check. Give clusterId or issueId. An id of an older check gets status \"stale\".",
+		description: "List the issues of one cluster, or one issue, of the latest check. Give clusterId with checkId, or issueId: those of an older check get status \"stale\".",
 		params: []param{
 			{name: "clusterId", kind: "string", description: "Such as c1. Omitted clusters follow on: c11, c12."},
 			{name: "issueId", kind: "string", description: "One of a cluster's sampleIssueIds."},
-			{name: "checkId", kind: "string", description: "The check that clusterId is from; every check has a c1."},
+			{name: "checkId", kind: "string", description: "The check that clusterId is from. Without it, c1 is that of the latest check."},
 			{name: "cursor", kind: "string", description: "nextCursor of the previous page."},
 		},
 		outputSchema: json.RawMessage(`{"type":"object","properties":{"issues":{"type":"array"},"total":{"type":"integer"},"nextCursor":{"type":"string"},"status":{"const":"stale"}}}`),
@@ -130,6 +130,7 @@ func engineProgress(ctx context.Context, c *call) check.Progress {
 type issuePage struct {
 	Issues     []cluster.Issue `json:"issues"`
 	Total      int             `json:"total"`
+	CheckID    string          `json:"checkId"`
 	NextCursor string          `json:"nextCursor,omitempty"`
 }
 
@@ -159,7 +160,7 @@ func (t *checkTools) issueDetail(_ context.Context, c *call) (any, error) {
 		return map[string]string{"status": "stale", "message": "This id is not from the latest check. Use the ids of that check, or check again."}, nil
 	}
 	rest := issues[offset:]
-	page := issuePage{Issues: rest[:fitting(rest)], Total: len(issues)}
+	page := issuePage{Issues: rest[:fitting(rest)], Total: len(issues), CheckID: report.CheckID}
 	if next := offset + len(page.Issues); next < len(issues) {
 		page.NextCursor = fmt.Sprintf("%s:%s:%d", report.CheckID, id, next)
 	}

@@ -205,3 +205,64 @@ func TestTheSuggestedFixersFix(t *testing.T) {
 	}
 	p.expect(nil)
 }
+
+func TestBiomeThatOnlyFormatsChecksNothing(t *testing.T) {
+	t.Parallel()
+	const off, on = `{"linter": {"enabled": false}}`, `"linter": {"enabled": true}`
+	for name, c := range map[string]struct {
+		configs files
+		lints   bool
+	}{
+		"off":                {files{"biome.json": off}, false},
+		"off for scripts":    {files{"biome.json": `{"javascript": ` + off + `}`}, false},
+		"off in a base":      {files{"biome.json": `{"extends": ["./base.json"]}`, "base.json": off}, false},
+		"off and inherited":  {files{"biome.json": off, "src/biome.json": `{"extends": "//"}`}, false},
+		"on over a base":     {files{"biome.json": `{"extends": ["./base.json"], ` + on + `}`, "base.json": off}, true},
+		"on in an override":  {files{"biome.json": `{"linter": {"enabled": false}, "overrides": [{"includes": ["src/**"], ` + on + `}]}`}, true},
+		"on in a nested one": {files{"biome.json": off, "src/biome.json": `{"root": false}`}, true},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			c.configs["src/a.js"] = "debugger;"
+			p := newProject(t, c.configs, harness.Biome)
+			if c.lints {
+				p.expect(nil, "src/a.js lint/suspicious/noDebugger")
+			} else {
+				p.expectIncomplete("", "turn on the linter in biome.json")
+			}
+		})
+	}
+}
+
+func TestAnEditedJSONFileIsCheckedWithTheProgramThatImportsIt(t *testing.T) {
+	t.Parallel()
+	p := newProject(t, files{
+		"tsconfig.json": tsconfig(`"resolveJsonModule": true`, ""), "biome.json": "{}", "package.json": "{}",
+		"abi.json": `{"renamed": 1}`, "other.json": "{}", "a.ts": `import abi from "./abi.json"; export const fee = abi.fee;`,
+	}, harness.Biome, harness.TypeScript7)
+	p.expect(only("abi.json"), "a.ts TS2339")
+	p.expect(only("package.json"), "a.ts TS2339")
+	p.expect(only("other.json"))
+}
+
+func TestImportsOfComponentsAreLeftToVueTSC(t *testing.T) {
+	t.Parallel()
+	p := newProject(t, files{
+		"tsconfig.json": tsconfig("", ""), "App.vue": "<template></template>", "main.ts": `export { default } from "./App.vue"; export * from "./gone";`,
+	}, harness.TypeScript7)
+	p.expect(only("main.ts"), "main.ts TS2307", "main.ts TS2307")
+	p.write(files{"node_modules/vue-tsc/package.json": "{}"})
+	harness.Contains(t, p.expect(only("main.ts"), "main.ts TS2307").Engines["tsc"].Message, "npx vue-tsc")
+}
+
+func TestInitSendsNoEngineWhereItIsNotSetUp(t *testing.T) {
+	t.Parallel()
+	p := newProject(t, files{
+		"tsconfig.json": tsconfig("", `"include": ["test"]`), "test/a.ts": "debugger;",
+		"web/tsconfig.json": tsconfig("", ""), "web/biome.json": "{}", "web/b.ts": "export {};",
+	}, harness.TypeScript7)
+	p.must(harness.LinkTools(p.path("web"), harness.Oxlint, harness.Biome))
+	p.expect(nil)
+	harness.Contains(t, p.run("init", "--yes", "--client", "claude-code").Stdout, "Engines in use: oxlint, tsc, biome.", `"tsc": true`)
+	p.expect(nil)
+}

@@ -151,7 +151,11 @@ func TestIdsOfAnOlderCheckAreStale(t *testing.T) {
 		t.Errorf("%v is stale at once", questions[i])
 	}
 	p.write(files{"a.js": strings.Repeat("eval(a);\n", 50)})
-	p.check()
+	latest := p.check()
+	var detail struct{ CheckID string }
+	if p.call("get_issue_detail", map[string]any{"clusterId": "c1"}, &detail); detail.CheckID != latest.CheckID || detail.CheckID == old.CheckID {
+		t.Errorf("a bare c1 is said to be from check %q", detail.CheckID)
+	}
 	for _, args := range questions {
 		if !stale(args) {
 			t.Errorf("%v is not stale", args)

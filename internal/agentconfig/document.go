@@ -186,6 +186,27 @@ func fromJSON(value hujson.Value) *node {
 	return n
 }
 
+// maxTOMLKeys bounds the decoder's time, which grows with the square of the keys.
+const maxTOMLKeys = 20_000
+
+// countTOMLKeys counts each part of each key, as far as the source parses.
+func countTOMLKeys(source string) (count int) {
+	var visit func(*unstable.Node)
+	visit = func(n *unstable.Node) {
+		if n.Kind == unstable.Key {
+			count++
+		}
+		for children := n.Children(); children.Next(); {
+			visit(children.Node())
+		}
+	}
+	var parser unstable.Parser
+	for parser.Reset([]byte(source)); parser.NextExpression(); {
+		visit(parser.Expression())
+	}
+	return count
+}
+
 func parseTOML(source string) (*node, *syntaxError) {
 	var decoded map[string]any
 	if err := toml.Unmarshal([]byte(source), &decoded); err != nil {

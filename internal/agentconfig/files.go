@@ -134,6 +134,8 @@ type Project struct {
 func (p *Project) Add(ctx context.Context, target string, ignored workspace.Ignore) error {
 	info, err := p.Root.Stat(target)
 	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return fmt.Errorf("%w; give a path from the project root, or none to check the whole project", err)
 	case err != nil:
 		return err
 	case info.IsDir():

@@ -28,7 +28,7 @@ func ReadToolList(argument string, read func(file string) (string, error)) (Tool
 		source, err = read(file)
 	}
 	if err != nil {
-		return ToolList{}, fmt.Errorf("cannot read a tool list: %w", err)
+		return ToolList{}, fmt.Errorf("cannot read a tool list: %w; name a file that `tools list --json` or `tools pin` wrote", err)
 	}
 	return parseToolList(name, file, source)
 }
@@ -102,6 +102,8 @@ type inventory struct {
 	unparsed []string
 	// hints keeps suggestions, which cost a pass over every tool.
 	hints map[[2]string]string
+	// serverGuesses maps an unknown server's name to the one that it may stand for.
+	serverGuesses map[string]string
 }
 
 // server returns the server called name, which it adds if it is new.
@@ -115,7 +117,7 @@ func (inv *inventory) server(name string) *server {
 }
 
 func newInventory(files []*file) *inventory {
-	inv := &inventory{byName: map[string]*server{}, hints: map[[2]string]string{}}
+	inv := &inventory{byName: map[string]*server{}, hints: map[[2]string]string{}, serverGuesses: map[string]string{}}
 	for _, f := range files {
 		if f.unparsed && f.kind.definesServers() {
 			inv.unparsed = append(inv.unparsed, hostName(f.text))

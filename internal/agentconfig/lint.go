@@ -119,6 +119,11 @@ func (f *file) load() error {
 			return fmt.Errorf("%w; write it again with `tools pin`", err)
 		}
 		f.lock = &lock
+	case codex:
+		if countTOMLKeys(f.text) > maxTOMLKeys {
+			return errors.New(f.path + " has more than the limit of 20,000 keys; remove those that are not in use")
+		}
+		f.parseConfig()
 	default:
 		f.parseConfig()
 	}

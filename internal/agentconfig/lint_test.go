@@ -245,3 +245,31 @@ func FuzzNoFilePanics(f *testing.F) {
 		}
 	})
 }
+
+func TestACodexConfigPastTheLimitIsRefused(t *testing.T) {
+	keys := func(count int, form string) string {
+		var text strings.Builder
+		for i := range count {
+			fmt.Fprintf(&text, form, i)
+		}
+		return text.String()
+	}
+	const name, refusal = ".codex/config.toml", "unread: .codex/config.toml has more than the limit of 20,000 keys"
+	expect(t, files{name: keys(maxTOMLKeys/2, "[t%d]\nk = 1\n")})
+	expect(t, files{name: keys(maxTOMLKeys+1, "[t%d]\n")}, refusal)
+	expect(t, files{name: "a = [{" + keys(maxTOMLKeys, "k%d = 1, ") + "z = 1}]"}, refusal)
+}
+
+func TestGuessesAtServersAreBounded(t *testing.T) {
+	var text strings.Builder
+	for i := range 300 {
+		fmt.Fprintf(&text, "Call mcp__notes%d__find.\n\n", i)
+	}
+	got := findings(check(t, withNotes(files{"CLAUDE.md": text.String()})))
+	if len(got) != 300 || !strings.Contains(got[0], "Did you mean") {
+		t.Fatalf("got %d findings: %.200q", len(got), got)
+	}
+	if guesses := strings.Count(strings.Join(got, ""), "Did you mean"); guesses > 100 {
+		t.Errorf("made %d guesses", guesses)
+	}
+}

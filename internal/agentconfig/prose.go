@@ -109,13 +109,26 @@ func (c *checker) checkSentence(s sentence, inNegatedBlock bool) {
 		if negated || !t.qualified && !t.quoted && !t.isCompound() && !s.is(i+1, "tool") {
 			continue
 		}
-		if verb := s.purposeOf(i); verb != "" {
+		if verb := s.purposeOf(i); verb != "" && !s.isPreview(verb) {
 			if !t.qualified {
 				tools = c.toolsCalled(t.text)
 			}
 			c.checkPurpose(t.at, tools, verb)
 		}
 	}
+}
+
+// isPreview reports whether the sentence only asks to see what a tool would change.
+func (s sentence) isPreview(verb string) bool {
+	if toolset.EffectOf(verb) != toolset.Reads {
+		return false
+	}
+	for i := range s {
+		if s.is(i, "diff", "preview", "dry", "dry-run", "would") {
+			return true
+		}
+	}
+	return false
 }
 
 func (c *checker) checkQualified(s sentence, i int, negated bool) (toolset.Tool, bool) {

@@ -58,6 +58,7 @@ func TestSoundInstructionsRaiseNoAlarm(t *testing.T) {
 			"Use ´search_notes´ to save time.", "Use ´search_notes´ to clear up a question.", "Use ´list_notes´ for updates.", "To update a note, call ´search_notes´ first.", "Update the docs using ´list_notes´.",
 			"Delete the notes found with ´search_notes´.", "Can I use ´export_notes´ to delete?", "If you use ´export_notes´ to delete, it fails.",
 		},
+		"previews":        {"Use ´delete_note´ to see a diff first.", "Call ´delete_note´ to list what it would remove.", "Use ´delete_note´ to get a dry run."},
 		"separate blocks": {"Use ´export_notes´\n\nTo delete, ask.", "- Use ´export_notes´\n- to delete, ask", "# Use ´export_notes´\nTo delete, ask.", "Use ´export_notes´. To delete, ask."},
 	} {
 		t.Run(name, func(t *testing.T) {

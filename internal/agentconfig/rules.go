@@ -69,10 +69,21 @@ func (c *checker) checkServer(ref reference) (*server, string) {
 
 func (c *checker) reportUnknownServer(at int, name string) {
 	cure := "Add the server to the project's MCP config, or correct the name."
-	if meant := suggest.Closest(name, serverNames(c.servers)); meant != "" {
+	if meant := c.meantServer(name); meant != "" {
 		cure = fmt.Sprintf("Did you mean %s? If not, add the server to the project's MCP config.", quote(hostName(meant)))
 	}
 	c.report(unknownServer, at, fmt.Sprintf("No host config defines the server %s.", quote(name)), cure)
+}
+
+// meantServer guesses for the first few unknown names only, since each guess costs a pass over every server.
+func (inv *inventory) meantServer(name string) string {
+	const mostGuesses = 100
+	meant, guessed := inv.serverGuesses[name]
+	if !guessed && len(inv.serverGuesses) < mostGuesses {
+		meant = suggest.Closest(name, serverNames(inv.servers))
+		inv.serverGuesses[name] = meant
+	}
+	return meant
 }
 
 // mustBeDefined reports whether name is a whole, real name of a server that a config would have to define.

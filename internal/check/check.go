@@ -35,10 +35,7 @@ type Checker struct {
 // Progress is told which engines are still running: at the start, when one ends, and every heartbeat.
 type Progress func(running []string, total int)
 
-const (
-	heartbeat = 2 * time.Second
-	noFiles   = "no files"
-)
+const heartbeat = 2 * time.Second
 
 // run is one engine's part in a check.
 type run struct {
@@ -91,7 +88,7 @@ func (c *Checker) plan(files []string, settings config) []*run {
 		}
 		r.request.Paths = slices.DeleteFunc(slices.Clone(files), func(file string) bool { return !engine.Handles(file) })
 		if len(r.request.Paths) == 0 {
-			r.result.Idle = noFiles
+			r.result.Idle = lint.NoFiles
 		}
 		if timeout, ok := settings.timeouts[engine.Name()]; ok {
 			r.Timeout = timeout
@@ -185,23 +182,29 @@ func (c *Checker) Loops() ([]loops.Warning, error) {
 
 // Detector is an engine that needs more than files of its kind in order to run.
 type Detector interface {
-	// InUse reports whether the project has set the engine up for any of the files at paths.
-	InUse(paths []string) bool
+	// InUse reports whether the project has set the engine up for any of the files at paths, and for all of them.
+	InUse(paths []string) (anywhere, everywhere bool)
 }
 
-// EnginesInUse names the engines that have work in the project. It runs none of them.
-func (c *Checker) EnginesInUse(ctx context.Context) ([]string, error) {
+// EnginesInUse names the engines that have work in the project, and those of them that a config can require
+// without sending them into folders where they are not set up. It runs none of them.
+func (c *Checker) EnginesInUse(ctx context.Context) (used, throughout []string, err error) {
 	settings, err := loadConfig(c.Root, c.engineNames())
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	chosen, err := c.selectFiles(ctx, []string{"."}, settings)
-	var names []string
 	for _, r := range c.plan(chosen.files, settings) {
-		detector, detects := r.Engine.Engine.(Detector)
-		if len(r.request.Paths) > 0 && (!detects || detector.InUse(r.request.Paths)) {
-			names = append(names, r.Name())
+		anywhere, everywhere := len(r.request.Paths) > 0, true
+		if detector, detects := r.Engine.Engine.(Detector); detects && anywhere {
+			anywhere, everywhere = detector.InUse(r.request.Paths)
+		}
+		if anywhere {
+			used = append(used, r.Name())
+		}
+		if anywhere && everywhere {
+			throughout = append(throughout, r.Name())
 		}
 	}
-	return names, err
+	return used, throughout, err
 }

@@ -171,3 +171,29 @@ func TestAnIssueHiddenByAFailureWasNotFixed(t *testing.T) {
 		}
 	}
 }
+
+func TestANamedFileThatAnEngineExcludesIsMentioned(t *testing.T) {
+	c := newChecker(t, map[string]string{"x.a": "", "x.b": ""}, scripted{name: "a"}, answering("b", lint.Result{}, nil))
+	report := mustCheck(t, c, "x.a", "x.b")
+	if report.Status != Clean || !strings.Contains(report.Message, "x.b") || report.Engines["b"].Status != EngineDisabled {
+		t.Errorf("got %+v", report.Response)
+	}
+}
+
+func TestAFailedEnginesFilesGetNoOtherCure(t *testing.T) {
+	c := newChecker(t, map[string]string{"x.a": "", "x.b": ""},
+		answering("a", lint.Result{Degraded: []string{"bad config"}}, nil),
+		answering("b", lint.Result{Idle: "absent", Uncovered: []string{"x.a", "x.b"}, Cure: "get b"}, nil))
+	if report := mustCheck(t, c, "."); report.Status != Incomplete || !strings.Contains(report.Message, "No engine checked x.b:") {
+		t.Errorf("got %+v", report.Response)
+	}
+}
+
+func TestSignalintsGlobsStartAtTheRoot(t *testing.T) {
+	for name, want := range map[string]int{"signalint.config.json": 2, ConfigFile: 1} {
+		c := newChecker(t, map[string]string{name: `{"ignore": ["x*.a"]}`, "x.a": "", "src/x.a": "", "y.a": ""}, scripted{name: "a"})
+		if files := mustCheck(t, c, ".").Files; len(files) != want {
+			t.Errorf("%s: checked %v", name, files)
+		}
+	}
+}

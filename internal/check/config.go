@@ -84,6 +84,13 @@ func parseConfig(name, text string, engines []string) (config, error) {
 	}
 	if ignore == nil {
 		ignore = defaultIgnore
+	} else if name != ConfigFile {
+		// Signalint's globs start at the root, where in gitignore syntax "*.js" is for every folder.
+		for i, glob := range ignore {
+			if !strings.Contains(glob, "/") && !strings.HasPrefix(glob, "**") {
+				ignore[i] = "/" + glob
+			}
+		}
 	}
 	loaded := config{
 		file: name, ignore: workspace.ParseIgnore(strings.Join(ignore, "\n")),

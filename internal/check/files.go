@@ -15,8 +15,8 @@ import (
 // selection is the files that a request's paths stand for.
 type selection struct {
 	files []string
-	// passedOver lists the named files that no engine will see.
-	passedOver []string
+	// named lists the files that were asked for one by one, whether or not an engine will see them.
+	named []string
 	// unreadable holds the errors of folders that could not be listed.
 	unreadable []error
 }
@@ -31,10 +31,11 @@ func (c *Checker) selectFiles(ctx context.Context, targets []string, settings co
 			return selection{}, err
 		case info.IsDir():
 			folders = append(folders, name)
-		case settings.ignores(name) || !c.handles(name):
-			chosen.passedOver = append(chosen.passedOver, name)
 		default:
-			chosen.files = append(chosen.files, name)
+			chosen.named = append(chosen.named, name)
+			if !settings.ignores(name) && c.handles(name) {
+				chosen.files = append(chosen.files, name)
+			}
 		}
 	}
 	slices.Sort(folders)

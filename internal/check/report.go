@@ -88,8 +88,8 @@ func newReport(runs []*run, chosen selection, settings config) *Report {
 	if len(failed) > 0 {
 		gaps = slices.Insert(gaps, 0, strings.Join(failed, " and ")+" did not finish: see engines.")
 	}
-	if len(chosen.passedOver) > 0 && len(r.Files) > 0 {
-		r.remarks = append(r.remarks, "Ignored, or of no engine's kind: "+someOf(chosen.passedOver)+".")
+	if left := passedOver(runs, chosen); len(left) > 0 && len(r.Files) > 0 {
+		r.remarks = append(r.remarks, "Ignored, or of no engine's kind: "+someOf(left)+".")
 	}
 	r.Message = strings.Join(slices.Concat(gaps, r.remarks), " ")
 	switch {
@@ -129,8 +129,41 @@ func (r *run) status() EngineStatus {
 		return EngineStatus{EngineOK, "stopped at syntax or config errors; more may show once they are fixed"}
 	case len(r.result.Uncovered) > 0:
 		return EngineStatus{EngineOK, "does not cover " + someOf(r.result.Uncovered)}
+	case len(r.result.Files)+len(r.result.Caveats) == 0:
+		return EngineStatus{EngineDisabled, "its config excludes these files"}
 	}
 	return EngineStatus{EngineOK, firstFew(r.result.Caveats, "; ")}
+}
+
+// accountedFor holds the files that an engine checked, or would have if it had not failed.
+func accountedFor(runs []*run) map[string]bool {
+	accounted := map[string]bool{}
+	for _, r := range runs {
+		for _, file := range r.result.Files {
+			accounted[file.Path] = true
+		}
+		if r.err == nil && len(r.result.Degraded) == 0 {
+			continue
+		}
+		uncovered := slices.Sorted(slices.Values(r.result.Uncovered))
+		for _, path := range r.request.Paths {
+			if _, found := slices.BinarySearch(uncovered, path); !found {
+				accounted[path] = true
+			}
+		}
+	}
+	return accounted
+}
+
+// passedOver lists the named files of which the report would otherwise say nothing.
+func passedOver(runs []*run, chosen selection) []string {
+	mentioned := accountedFor(runs)
+	for _, r := range runs {
+		for _, path := range r.result.Uncovered {
+			mentioned[path] = true
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(chosen.named), func(path string) bool { return mentioned[path] })
 }
 
 // unchecked describes the files that fell between the engines.
@@ -139,17 +172,7 @@ func unchecked(runs []*run, chosen selection, settings config) []string {
 	for _, err := range chosen.unreadable {
 		gaps = append(gaps, fmt.Sprintf("Cannot list %v.", report.OneLine(err.Error())))
 	}
-	accounted := map[string]bool{}
-	for _, r := range runs {
-		for _, file := range r.result.Files {
-			accounted[file.Path] = true
-		}
-		if r.err != nil {
-			for _, path := range r.request.Paths {
-				accounted[path] = true
-			}
-		}
-	}
+	accounted := accountedFor(runs)
 	for _, r := range runs {
 		left := slices.DeleteFunc(slices.Clone(r.result.Uncovered), func(path string) bool { return accounted[path] })
 		if missed = append(missed, left...); len(left) > 0 && !slices.Contains(cures, r.result.Cure) {
@@ -160,7 +183,7 @@ func unchecked(runs []*run, chosen selection, settings config) []string {
 	switch missed = slices.Compact(missed); {
 	case len(missed) > 0:
 		gaps = append(gaps, fmt.Sprintf("No engine checked %s: %s, or add to \"ignore\" in %s.", someOf(missed), strings.Join(cures, ", or "), settings.file))
-	case len(accounted) == 0 && !slices.ContainsFunc(runs, func(r *run) bool { return len(r.result.Degraded) > 0 }):
+	case len(accounted) == 0:
 		gaps = append(gaps, fmt.Sprintf("Nothing was checked: the paths hold only files that are ignored, or that no engine in use handles. Check other paths, or see %s.", settings.file))
 	}
 	return gaps

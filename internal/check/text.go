@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/solhint-mcp/solhint-mcp/internal/lint"
 	"github.com/solhint-mcp/solhint-mcp/internal/report"
 )
 
@@ -34,7 +35,7 @@ func (r *Report) WriteText(to io.Writer) error {
 			if engine.Message != "" {
 				line("%s: %s", name, engine.Message)
 			}
-		case engine.Status == EngineDisabled && engine.Message != noFiles:
+		case engine.Status == EngineDisabled && engine.Message != lint.NoFiles:
 			idle = append(idle, name+" ("+engine.Message+")")
 		}
 	}

@@ -58,6 +58,7 @@ func Main(ctx context.Context, args []string, streams Streams) int {
 	root.SetIn(streams.In)
 	root.SetOut(streams.Out)
 	root.SetErr(streams.Err)
+	addBuiltInCommands(root)
 
 	err := root.ExecuteContext(ctx)
 	if err == nil {

@@ -33,7 +33,7 @@ the MCP clients that are found nearby. Each change is shown and needs a yes.
 With no terminal and no --yes, it prints snippets and writes nothing.`,
 		Example: `  solhint-mcp init
   solhint-mcp init --client claude-code,cursor --yes`,
-		Args: cobra.NoArgs,
+		Args: noArguments,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			run := initRun{out: cmd.OutOrStdout(), stderr: cmd.ErrOrStderr(), yes: yes}
 			if isTerminal(cmd.InOrStdin()) && isTerminal(run.out) {
@@ -105,7 +105,7 @@ func (r *initRun) setUp(ctx context.Context, clientIDs []string) error {
 func (r *initRun) setUpConfig(ctx context.Context, root *workspace.Root) error {
 	checker, release := new(engineFlags).newChecker(root, r.stderr)
 	defer release()
-	engines, err := checker.EnginesInUse(ctx)
+	engines, throughout, err := checker.EnginesInUse(ctx)
 	if err != nil {
 		return err
 	}
@@ -114,7 +114,7 @@ func (r *initRun) setUpConfig(ctx context.Context, root *workspace.Root) error {
 		fmt.Fprintf(r.out, "%s stays as it is.\n", existing)
 		return nil
 	}
-	text := check.StarterConfig(engines)
+	text := check.StarterConfig(throughout)
 	return r.offer(ctx, "The check's config", setup.Change{Path: root.Abs(check.ConfigFile), After: text}, text)
 }
 

@@ -26,7 +26,7 @@ func (p *configProjects) open(ctx context.Context, targets []string, ignored wor
 	}
 	for _, target := range targets {
 		if _, err := os.Stat(target); errors.Is(err, fs.ErrNotExist) {
-			return fmt.Errorf("there is no file or folder %s", target)
+			return fmt.Errorf("there is no file or folder %s; correct the path, or give none to check the working directory", target)
 		}
 		project, path, err := p.holding(target)
 		if err == nil {

@@ -29,6 +29,7 @@ func newServeCommand() *cobra.Command {
 With no command, it serves MCP on standard input and output.`,
 		Example: `  solhint-mcp --root ~/work/vault
   solhint-mcp lint 'contracts/**/*.sol'`,
+		Args: noArguments,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			options := server.Options{Version: buildinfo.Version, Groups: groups}
 			// Without a root the server still starts, so that its tools can say what is wrong.

@@ -16,7 +16,7 @@ func newStatsCommand() *cobra.Command {
 		Use:     "stats",
 		Short:   "Sum up the checks of the project in the working directory",
 		Example: "  solhint-mcp stats --format json",
-		Args:    cobra.NoArgs,
+		Args:    noArguments,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			if format != "text" && format != "json" {
 				return usageError(cmd, fmt.Errorf("there is no format %q; choose from text, json", format))

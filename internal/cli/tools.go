@@ -28,8 +28,8 @@ A server is a command after --, the URL of a Streamable HTTP endpoint, or a
 file that holds its tool list.`,
 		Example: `  solhint-mcp tools pin -- go run ./cmd/notes
   solhint-mcp tools verify-pin -- go run ./cmd/notes`,
-		Args: cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
+		Args: noArguments,
+		RunE: showHelp,
 	}
 	cmd.AddCommand(newToolsListCommand(), newPinCommand(), newVerifyPinCommand())
 	return cmd
@@ -235,13 +235,17 @@ func (f *serverFlags) list(cmd *cobra.Command, args []string) (*toolset.Snapshot
 	case len(args) > 0 && cmd.ArgsLenAtDash() == 0:
 		target.Command = args
 	case len(args) == 1 && strings.HasSuffix(strings.ToLower(args[0]), ".json"):
-		return readToolList(args[0])
+		snapshot, err := readToolList(args[0])
+		if errors.Is(err, fs.ErrNotExist) {
+			err = fmt.Errorf("there is no %s; correct the path, or write it with `tools list --json`", args[0])
+		}
+		return snapshot, err
 	default:
 		return nil, usageError(cmd, errors.New("name one server: its command after --, its URL, or a .json file with its tools"))
 	}
 	snapshot, err := toolset.List(cmd.Context(), target)
 	if err != nil {
-		return nil, fmt.Errorf("cannot list the server's tools: %s", toolset.Visible(err.Error()))
+		return nil, fmt.Errorf("cannot list the server's tools: %s; check that the server runs, as given, in an MCP client", toolset.Visible(err.Error()))
 	}
 	if snapshot.Noise != "" {
 		fmt.Fprintln(cmd.ErrOrStderr(), "warning: the server prints text that is not MCP to standard output, which makes some hosts hang up")

@@ -43,6 +43,8 @@ func (biome) traits() traits {
 // locate picks the folder of the nearest root config.
 func (biome) locate(dir, top string) home {
 	at := home{dir: top}
+	var switches biomeSwitches
+	inherits := false
 search:
 	for folder := range upwards(dir) {
 		for _, name := range biomeConfigs {
@@ -52,6 +54,9 @@ search:
 			}
 			var config struct{ Root, Extends any }
 			_ = readJSON(file, &config) // Biome will say what is wrong with it.
+			if !at.wanted || inherits {
+				switches, inherits = switches.over(readBiomeSwitches(file, nil)), config.Extends == "//"
+			}
 			if at.wanted = true; contains(top, folder) && config.Root != false && config.Extends != "//" {
 				at.dir = folder
 				break search
@@ -61,6 +66,7 @@ search:
 			break // What lies above the repository is not the project's.
 		}
 	}
+	at.skipped = switches.skipped()
 	at.install = findInstall(at.dir, biomePackage, "biome")
 	// With builds for both C libraries installed, Biome's launcher has to choose.
 	glibc, musl := at.install.platformFile("@biomejs/cli-", "", "biome"), at.install.platformFile("@biomejs/cli-", "-musl", "biome")

@@ -32,6 +32,15 @@ func resolveExtends(dir, name, packageDefault string) (file string, consulted []
 	return "", consulted
 }
 
+// extendedConfig is resolveExtends for the linters, which take a bare name for a path first.
+func extendedConfig(dir, name, packageDefault string) string {
+	file := join(dir, name)
+	if !isFile(file) {
+		file, _ = resolveExtends(dir, name, packageDefault)
+	}
+	return file
+}
+
 func join(dir, name string) string {
 	if filepath.IsAbs(name) {
 		return filepath.Clean(name)

@@ -44,7 +44,21 @@ type home struct {
 	dir     string
 	install install
 	// wanted is true if the project shows that it uses the tool here.
-	wanted bool
+	wanted  bool
+	skipped skipped
+}
+
+// skipped is the files for which a config turns the tool's linter off.
+type skipped int
+
+const (
+	skipsNothing skipped = iota
+	skipsScripts
+	skipsAll
+)
+
+func (at home) skips(path string) bool {
+	return at.skipped == skipsAll || at.skipped == skipsScripts && (isScript(path) || isComponent(path))
 }
 
 // batch is what a tool reported, by absolute path. Clean files are not in it.
@@ -78,9 +92,14 @@ func (l *linter) homes(paths []string) map[home][]string {
 	return groups
 }
 
-// InUse reports whether the project has set the tool up for any of paths.
-func (l *linter) InUse(paths []string) bool {
-	return slices.ContainsFunc(slices.Collect(maps.Keys(l.homes(paths))), func(at home) bool { return at.wanted })
+// InUse reports whether the project has set the tool up for any of paths, and for all of them.
+func (l *linter) InUse(paths []string) (anywhere, everywhere bool) {
+	everywhere = true
+	for at := range l.homes(paths) {
+		lints := at.wanted && at.skipped != skipsAll
+		anywhere, everywhere = anywhere || lints, everywhere && lints
+	}
+	return anywhere, everywhere
 }
 
 func (l *linter) Lint(ctx context.Context, request lint.Request) (lint.Result, error) {
@@ -88,7 +107,14 @@ func (l *linter) Lint(ctx context.Context, request lint.Request) (lint.Result, e
 	result := lint.Result{Engine: l.Name(), Cure: traits.cure}
 	groups := l.homes(request.Paths)
 	for _, at := range slices.SortedFunc(maps.Keys(groups), func(a, b home) int { return cmp.Compare(groups[a][0], groups[b][0]) }) {
-		switch paths := groups[at]; {
+		paths := groups[at]
+		if at.skipped != skipsNothing {
+			traits.idle, result.Cure = "its config turns the linter off", "turn on the linter in "+traits.configs[0]
+			result.Uncovered = append(result.Uncovered, scriptsIn(paths)...)
+			paths = slices.DeleteFunc(paths, at.skips)
+		}
+		switch {
+		case len(paths) == 0:
 		case !at.wanted && !request.Required:
 			if traits.cure != "" {
 				result.Uncovered = append(result.Uncovered, scriptsIn(paths)...)

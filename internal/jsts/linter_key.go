@@ -90,10 +90,7 @@ func (k *keyer) addConfig(inputs *configs, file string, extenders []string) {
 		if name == "//" {
 			continue // Biome's name for the root config, which is in a folder above.
 		}
-		base := join(filepath.Dir(file), name)
-		if !isFile(base) {
-			base, _ = resolveExtends(filepath.Dir(file), name, k.traits.configs[0])
-		}
+		base := extendedConfig(filepath.Dir(file), name, k.traits.configs[0])
 		inputs.open = inputs.open || base == ""
 		k.addConfig(inputs, base, append(extenders, file))
 	}

@@ -25,20 +25,36 @@ type program []*tsconfig
 func (*tsc) Name() string { return "tsc" }
 
 func (*tsc) Handles(name string) bool {
-	base := path.Base(name)
-	return isScript(name) || strings.HasPrefix(base, "tsconfig") && hasExtension(base, ".json")
+	return isScript(name) || isTSConfig(name) || isData(name)
 }
 
-// InUse reports whether a tsconfig.json governs any of paths.
-func (t *tsc) InUse(paths []string) bool { return len(t.configsAbove(paths)) > 0 }
+func isTSConfig(name string) bool {
+	return strings.HasPrefix(path.Base(name), "tsconfig") && hasExtension(name, ".json")
+}
+
+// isData reports whether name is a JSON file that a program might import, such as an ABI. Hidden ones are tools' configs.
+func isData(name string) bool {
+	return hasExtension(name, ".json") && !isTSConfig(name) && !strings.Contains("/"+name, "/.")
+}
+
+// InUse reports whether a tsconfig.json governs any of paths, and all the TypeScript among them.
+func (t *tsc) InUse(paths []string) (anywhere, everywhere bool) {
+	configs := t.configsAbove(paths)
+	return len(configs) > 0, !slices.ContainsFunc(paths, func(name string) bool {
+		return isTypeScript(name) && !slices.ContainsFunc(configs, func(config string) bool { return contains(filepath.Dir(config), t.Root.Abs(name)) })
+	})
+}
 
 func (t *tsc) Lint(ctx context.Context, request lint.Request) (lint.Result, error) {
 	configs := t.configsAbove(request.Paths)
-	if len(configs) == 0 {
+	code := slices.DeleteFunc(slices.Clone(request.Paths), isData)
+	switch {
+	case len(configs) == 0 && len(code) == 0:
+		return lint.Result{Idle: lint.NoFiles}, nil
+	case len(configs) == 0:
 		return t.withoutConfig(request)
-	}
-	if t.NoProjectCode {
-		return withheld(request.Paths), nil
+	case t.NoProjectCode:
+		return withheld(code), nil
 	}
 	programs := plan(configs)
 	rootTree := sync.OnceValue(func() fingerprint.Print { return t.treePrint(t.Root.Dir()) })
@@ -47,6 +63,9 @@ func (t *tsc) Lint(ctx context.Context, request lint.Request) (lint.Result, erro
 		outcomes[i], err = t.check(ctx, programs[i], rootTree)
 		return err
 	})
+	if len(code) < len(request.Paths) {
+		t.dropUnaffected(programs, outcomes, code, request.Paths)
+	}
 	result := t.merge(outcomes, request)
 	for i, err := range errs {
 		if err != nil {
@@ -55,8 +74,27 @@ func (t *tsc) Lint(ctx context.Context, request lint.Request) (lint.Result, erro
 	}
 	if len(result.Degraded) > 0 {
 		result.Uncovered = nil // What the failed programs would have covered is unknown.
+	} else if len(code) == 0 && len(result.Files) == 0 {
+		result.Idle = lint.NoFiles
 	}
 	return result, nil
+}
+
+// dropUnaffected empties the outcome of each program that ran only for JSON files, and turned out to read none of them.
+func (t *tsc) dropUnaffected(programs []program, outcomes []outcome, code, paths []string) {
+	needed, loaded := map[string]bool{}, tsconfigs{}
+	manifests := slices.DeleteFunc(slices.Clone(paths), func(name string) bool { return path.Base(name) != "package.json" })
+	for _, config := range t.configsAbove(slices.Concat(code, manifests)) {
+		for _, member := range loaded.graph(config) {
+			needed[member.path] = true
+		}
+	}
+	for i, p := range programs {
+		reads := func(name string) bool { _, ok := outcomes[i].Files[name]; return ok }
+		if !slices.ContainsFunc(p, func(c *tsconfig) bool { return needed[c.path] }) && !slices.ContainsFunc(paths, reads) {
+			outcomes[i] = outcome{}
+		}
+	}
 }
 
 func (t *tsc) withoutConfig(request lint.Request) (lint.Result, error) {
@@ -134,7 +172,13 @@ func (t *tsc) merge(outcomes []outcome, request lint.Request) lint.Result {
 				}
 				continue
 			}
-			findings = slices.Concat(files[name].Findings, findings)
+			findings = slices.DeleteFunc(slices.Concat(files[name].Findings, findings), func(f lint.Finding) bool {
+				leftOut := t.isForVueTSC(name, f)
+				if leftOut {
+					result.Caveats = []string{"imports of .vue files are not checked; run npx vue-tsc for those"}
+				}
+				return leftOut
+			})
 			slices.SortFunc(findings, compareFindings)
 			files[name] = lint.File{Path: name, Findings: slices.Compact(findings), Partial: files[name].Partial || o.Stopped}
 			fresh[name] = fresh[name] || !o.cached
@@ -149,4 +193,9 @@ func (t *tsc) merge(outcomes []outcome, request lint.Request) lint.Result {
 	}
 	result.Uncovered = slices.DeleteFunc(scriptsIn(request.Paths), func(name string) bool { return files[name].Path != "" })
 	return result
+}
+
+// isForVueTSC reports whether a finding only shows that tsc cannot read a component, in a project that has a compiler that can.
+func (t *tsc) isForVueTSC(file string, finding lint.Finding) bool {
+	return finding.Rule == "TS2307" && strings.Contains(finding.Message, ".vue'") && findPackage(filepath.Dir(t.Root.Abs(file)), "vue-tsc") != ""
 }

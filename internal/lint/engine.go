@@ -27,6 +27,9 @@ type Request struct {
 	Ignored func(path string) bool
 }
 
+// NoFiles is the Result.Idle of an engine that none of the files concern.
+const NoFiles = "no files"
+
 // RuleDoc explains a rule to a person or an agent.
 type RuleDoc struct {
 	ID       string

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"path"
 	"path/filepath"
 	"slices"
@@ -109,7 +110,7 @@ func (e Engine) loadConfig(target string) (*config.Config, error) {
 	}
 	text, err := e.Root.ReadFile(name)
 	if err != nil {
-		return nil, fmt.Errorf("cannot read the config: %w", err)
+		return nil, fmt.Errorf("cannot read the config: %w; correct its path, or give none to use the nearest one", err)
 	}
 	return config.Parse(name, text)
 }
@@ -132,7 +133,11 @@ func (e Engine) find(ctx context.Context, targets []string) (paths []string, fai
 		found, err := e.findOne(ctx, target)
 		if errors.Is(err, workspace.ErrOutside) || ctx.Err() != nil {
 			return nil, nil, errors.Join(err, ctx.Err())
-		} else if err != nil {
+		}
+		if errors.Is(err, fs.ErrNotExist) {
+			err = fmt.Errorf("%w; paths start from %s", err, e.Root.Dir())
+		}
+		if err != nil {
 			failed = append(failed, lint.File{Path: filepath.ToSlash(target), Err: err})
 		}
 		paths = append(paths, found...)

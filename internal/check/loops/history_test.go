@@ -115,7 +115,7 @@ func TestStats(t *testing.T) {
 	if stats, _ := h.Stats(); stats != (Stats{}) {
 		t.Errorf("with no checks: %+v", stats)
 	}
-	for _, usage := range []Usage{{30, 1000, 200, 10, 0}, {10, 1000, 400, 10, 10}, {5, 0, 100, 20, 20}} {
+	for _, usage := range []Usage{{30, 1900, 200, 10, 0}, {10, 100, 400, 10, 10}, {5, 0, 100, 20, 20}} {
 		if _, err := h.Record(nil, usage); err != nil {
 			t.Fatal(err)
 		}

@@ -9,6 +9,7 @@ import (
 type Stats struct {
 	Checks int `json:"checks"`
 	// MeanReduction is how much smaller replies were than their raw issues, over the checks that found any.
+	// Each counts by its size: the reply to a single issue is several times that issue, and would swamp a plain mean.
 	MeanReduction  *float64 `json:"meanPayloadReductionPercent"`
 	CacheHitRate   *float64 `json:"cacheHitPercent"`
 	MeanLatency    *float64 `json:"meanLatencyMs"`
@@ -21,8 +22,7 @@ type Stats struct {
 func (h *History) Stats() (Stats, error) {
 	var stats Stats
 	var total Usage
-	var slowest, reduction float64
-	withIssues := 0
+	var slowest float64
 	for _, path := range []string{h.backup(), h.path} {
 		data, err := readFrom(path, 0)
 		if err != nil {
@@ -42,15 +42,15 @@ func (h *History) Stats() (Stats, error) {
 			total.Files += entry.Files
 			slowest = max(slowest, entry.Milliseconds)
 			if entry.RawBytes > 0 {
-				withIssues++
-				reduction += 1 - float64(entry.ReplyBytes)/float64(entry.RawBytes)
+				total.RawBytes += entry.RawBytes
+				total.ReplyBytes += entry.ReplyBytes
 			}
 			if entry.Warned {
 				stats.LoopWarnings++
 			}
 		}
 	}
-	stats.MeanReduction = ratio(100*reduction, withIssues)
+	stats.MeanReduction = ratio(100*float64(total.RawBytes-total.ReplyBytes), total.RawBytes)
 	stats.CacheHitRate = ratio(100*float64(total.Cached), total.Files)
 	stats.MeanLatency = ratio(total.Milliseconds, stats.Checks)
 	stats.MaxLatency = ratio(slowest, min(stats.Checks, 1))

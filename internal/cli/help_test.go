@@ -1,0 +1,58 @@
+package cli
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+)
+
+func runMain(t *testing.T, args ...string) (output string, code int) {
+	t.Helper()
+	var out strings.Builder
+	code = Main(t.Context(), args, Streams{In: strings.NewReader(""), Out: &out, Err: &out})
+	return out.String(), code
+}
+
+func TestEveryCommandHasAnExample(t *testing.T) {
+	section := func(help, title string) string {
+		_, rest, _ := strings.Cut(help, "\n"+title+":\n")
+		body, _, _ := strings.Cut(rest, "\n\n")
+		return body
+	}
+	listed := regexp.MustCompile(`(?m)^  (\S+)`)
+	commands := [][]string{nil}
+	for i := 0; i < len(commands); i++ {
+		help, code := runMain(t, slices.Concat(commands[i], []string{"--help"})...)
+		if name := strings.Join(commands[i], " "); code != 0 || !strings.Contains(section(help, "Examples"), "solhint-mcp "+name) {
+			t.Errorf("%q has no example of itself:\n%s", name, help)
+		}
+		for _, child := range listed.FindAllStringSubmatch(section(help, "Available Commands"), -1) {
+			commands = append(commands, slices.Concat(commands[i], child[1:]))
+		}
+	}
+	if !slices.ContainsFunc(commands, func(words []string) bool { return slices.Equal(words, []string{"tools", "pin"}) }) {
+		t.Errorf("the help leads only to %q", commands)
+	}
+}
+
+func TestMistakesSayWhatToDo(t *testing.T) {
+	t.Chdir(t.TempDir())
+	for line, cure := range map[string]string{
+		"chek":                             `did you mean "check"?`,
+		"frobnicate":                       "see 'solhint-mcp --help'",
+		"tools lst":                        `did you mean "list"?`,
+		"completion bsh":                   `did you mean "bash"?`,
+		"init here":                        "takes no arguments",
+		"tools list gone.json":             "write it with `tools list --json`",
+		"tools list -- ./gone":             "check that the server runs",
+		"lint-config gone":                 "correct the path",
+		"lint-config --snapshot gone.json": "`tools pin`",
+		"lint-proto gone.proto":            "paths start from",
+		"lint-proto -c gone.yaml":          "give none to use the nearest one",
+	} {
+		if output, code := runMain(t, strings.Fields(line)...); code != exitCouldNotRun || !strings.Contains(output, cure) {
+			t.Errorf("%s: exit %d, want %q in %s", line, code, cure, output)
+		}
+	}
+}
