@@ -266,3 +266,30 @@ func TestACachedAnswerEqualsAFreshOne(t *testing.T) {
 		})
 	}
 }
+
+func TestAPackageThatGainsTypesIsNotAnsweredFromTheCache(t *testing.T) {
+	t.Parallel()
+	const types, use = "export const fee: string;", `export const n: number = fee;`
+	loose := `{"compilerOptions": {"strict": false, "skipLibCheck": true, "lib": ["es5"], "types": [], "module": "preserve"}}`
+	for name, c := range map[string]struct{ before, upgrade files }{
+		"imported by the project": {files{"a.ts": `import { fee } from "dep";` + use}, files{"node_modules/dep/index.d.ts": types}},
+		"imported by a package": {
+			files{"a.ts": `import { fee } from "typed";` + use, "node_modules/typed/index.d.ts": `export { fee } from "dep";`},
+			files{"node_modules/dep/index.d.ts": types, "node_modules/.package-lock.json": `{"packages": {}}`},
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			p := newProject(t, c.before, harness.TypeScript7)
+			p.write(files{"tsconfig.json": loose, "node_modules/dep/index.js": `exports.fee = "";`, "node_modules/.package-lock.json": "{}"})
+			for try := 0; try < 2 || p.hitRate() == 0 && try < 20; try++ {
+				p.expect(nil)
+			}
+			if p.hitRate() == 0 {
+				t.Fatal("nothing was cached")
+			}
+			p.write(c.upgrade)
+			p.expect(nil, "a.ts TS2322")
+		})
+	}
+}

@@ -1,10 +1,14 @@
 package jsts
 
 import (
+	"bytes"
 	"maps"
+	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/solhint-mcp/solhint-mcp/internal/fingerprint"
 )
@@ -42,12 +46,17 @@ func (t *tsc) inputsOf(p program, found outcome, compiler install) inputs {
 			if filepath.Base(dir) != "node_modules" {
 				in.Folders = append(in.Folders, filepath.Join(dir, "node_modules"))
 			}
-			if !contains(dir, t.Root.Dir()) {
+			if contains(dir, t.Root.Dir()) {
+				for _, record := range installRecords {
+					in.Files = append(in.Files, filepath.Join(dir, "node_modules", record))
+				}
+			} else {
 				in.Folders = append(in.Folders, dir)
 			}
 		}
 	}
 	in.addUnresolved(t.Root.Dir(), found)
+	in.addUntyped(t.Root.Dir(), found)
 	for _, list := range []*[]string{&in.Files, &in.Folders, &in.Trees} {
 		slices.Sort(*list)
 		*list = slices.Compact(*list)
@@ -75,6 +84,40 @@ func (in *inputs) addUnresolved(root string, found outcome) {
 			for folder := range upwards(dir) {
 				in.Trees = append(in.Trees, filepath.Join(folder, "node_modules", packageName), filepath.Join(folder, "node_modules", "@types", packageName))
 			}
+		}
+	}
+}
+
+// installRecords are rewritten by npm, pnpm and Yarn whenever a package changes.
+var installRecords = []string{".package-lock.json", ".pnpm/lock.yaml", ".yarn-integrity", ".yarn-state.yml"}
+
+// packageImport finds the package in an import. A false match, as in a comment, only adds an input.
+var packageImport = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^[\s(]*["']((?:@[\w.-]+/)?\w[\w.-]*)["'/]`)
+})
+
+// addUntyped adds the packages that the project imports and that gave the program no file.
+// tsc may accept those in silence, and answer otherwise once a new version brings types.
+func (in *inputs) addUntyped(root string, found outcome) {
+	seen := map[[2]string]bool{}
+	for name := range found.Files {
+		file := join(root, name)
+		source, _ := os.ReadFile(file) // One that has gone has changed, so the result is not stored.
+		for _, keyword := range []string{"from", "import", "require"} {
+			for _, rest, more := bytes.Cut(source, []byte(keyword)); more; _, rest, more = bytes.Cut(rest, []byte(keyword)) {
+				if match := packageImport().FindSubmatch(rest); match != nil {
+					seen[[2]string{filepath.Dir(file), string(match[1])}] = true
+				}
+			}
+		}
+	}
+	installed := map[string]bool{}
+	for use := range seen {
+		installed[findPackage(use[0], use[1])] = true
+	}
+	for dir := range installed {
+		if dir != "" && !slices.ContainsFunc(found.read, func(file string) bool { return contains(dir, file) }) {
+			in.Trees = append(in.Trees, dir)
 		}
 	}
 }

@@ -21,7 +21,7 @@ import (
 type Change struct {
 	Path, Before, After string
 	exists              bool
-	// secrets are the values of other servers' variables and headers.
+	// secrets are the values of other servers' variables, headers and flags for keys.
 	secrets []string
 }
 
@@ -70,9 +70,12 @@ func (m Machine) edit(client Client, text string) (Change, error) {
 		fields, _ := server.(map[string]any)
 		command, _ := fields["command"].(string)
 		entries[name] = entry{command, texts(fields["args"])}
-		change.secrets = slices.Concat(change.secrets, texts(fields["env"]), texts(fields["headers"]))
+		change.secrets = slices.Concat(change.secrets, texts(fields["env"]), texts(fields["headers"]), secretArguments(entries[name].Args))
 	}
 	name := m.nameFor(client, entries)
+	if fields, _ := servers[name].(map[string]any); fields["url"] != nil || fields["serverUrl"] != nil {
+		return Change{}, fmt.Errorf("its entry %q calls a URL, and cannot start a program as well", name)
+	}
 	var old *entry
 	if existing, ok := entries[name]; ok {
 		old = &existing
@@ -88,6 +91,22 @@ func (m Machine) edit(client Client, text string) (Change, error) {
 		change.After = "\ufeff" + after
 	}
 	return change, err
+}
+
+// secretArguments picks the values of flags such as --api-key.
+func secretArguments(args []string) (secrets []string) {
+	for i, word := range args {
+		flag, _, joined := strings.Cut(strings.ToLower(word), "=")
+		if !slices.ContainsFunc([]string{"key", "token", "secret", "password"}, func(end string) bool { return strings.HasSuffix(flag, end) }) {
+			continue
+		}
+		if joined {
+			secrets = append(secrets, word)
+		} else if i+1 < len(args) {
+			secrets = append(secrets, args[i+1])
+		}
+	}
+	return secrets
 }
 
 // texts lists the strings in a list or an object.

@@ -74,6 +74,7 @@ func TestFilesThatCannotBeEditedAreRefused(t *testing.T) {
 		{"cursor", "{\n\"a\": 1 \"b\"}", "line 2"},
 		{"cursor", `[]`, "must hold an object"},
 		{"cursor", `{"mcpServers": []}`, "mcpServers is not an object"},
+		{"cursor", `{"mcpServers": {"solhint-mcp": {"url": "http://localhost/mcp"}}}`, "calls a URL"},
 		{"codex", "a = 1\nb = ", "line 2"},
 		{"codex", `mcp_servers = { a = { command = "a" } }`, "not written as"},
 	} {
@@ -121,6 +122,14 @@ func TestASharedFileKeepsAnotherProjectsEntry(t *testing.T) {
 	}
 	if diff := change.Diff(); strings.Contains(diff, "not-for-printing") || !strings.Contains(diff, "+  \"solhint-mcp-my-vault\"") {
 		t.Errorf("the diff is\n%s", diff)
+	}
+}
+
+func TestTheDiffMasksKeysAmongArguments(t *testing.T) {
+	m := newMachine(t)
+	change, err := m.edit(m.client("cursor"), `{"mcpServers": {"a": {"command": "a", "args": ["--api-key", "hidden-first", "--token=hidden-second", "plain-word"]}}}`)
+	if diff := change.Diff(); err != nil || strings.Contains(diff, "hidden") || !strings.Contains(diff, "plain-word") {
+		t.Errorf("got %v and\n%s", err, diff)
 	}
 }
 
