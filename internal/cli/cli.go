@@ -59,6 +59,7 @@ func Main(ctx context.Context, args []string, streams Streams) int {
 	root.SetOut(streams.Out)
 	root.SetErr(streams.Err)
 	addBuiltInCommands(root)
+	pointToHelp(root)
 
 	err := root.ExecuteContext(ctx)
 	if err == nil {

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -32,6 +33,22 @@ func addBuiltInCommands(root *cobra.Command) {
 		case "help":
 			cmd.Example = examples[cmd.Name()]
 		}
+	}
+}
+
+// pointToHelp makes every complaint about the arguments of cmd and its subcommands name the help.
+func pointToHelp(cmd *cobra.Command) {
+	if validate := cmd.Args; validate != nil {
+		cmd.Args = func(cmd *cobra.Command, args []string) error {
+			err := validate(cmd, args)
+			if err != nil && !strings.Contains(err.Error(), " --help'") {
+				return usageError(cmd, err)
+			}
+			return err
+		}
+	}
+	for _, child := range cmd.Commands() {
+		pointToHelp(child)
 	}
 }
 

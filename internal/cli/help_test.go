@@ -43,6 +43,7 @@ func TestMistakesSayWhatToDo(t *testing.T) {
 		"frobnicate":                       "see 'solhint-mcp --help'",
 		"tools lst":                        `did you mean "list"?`,
 		"completion bsh":                   `did you mean "bash"?`,
+		"release version":                  "see 'solhint-mcp release version --help'",
 		"init here":                        "takes no arguments",
 		"tools list gone.json":             "write it with `tools list --json`",
 		"tools list -- ./gone":             "check that the server runs",
