@@ -105,8 +105,8 @@ func (c *Client) Publish(ctx context.Context, token Token, server *Server) error
 			return lookErr
 		}
 		return retry.Passing(err, 0) // Its reads trail its writes.
-	case refused.status == http.StatusBadRequest && refused.mentions("retry"):
-		return retry.Passing(err, 0) // It could not see the package yet.
+	case refused.status == http.StatusBadRequest && refused.couldNotFetch():
+		return retry.Passing(err, 0)
 	case refused.status == http.StatusUnprocessableEntity && len(refused.Errors) == 0:
 		// This reply gives no reason, but another route does.
 		problems, _ := c.Validate(ctx, "server.json", server)
@@ -206,6 +206,12 @@ func (r *refusal) Error() string {
 
 func (r *refusal) mentions(words string) bool {
 	return strings.Contains(strings.ToLower(r.Error()), strings.ToLower(words))
+}
+
+// couldNotFetch reports whether the Registry failed to look at a package for a reason
+// that passes. It answers 400 to that, as it does to a package that is wrong.
+func (r *refusal) couldNotFetch() bool {
+	return matches(`(?i)\sretry\b|failed to fetch (package metadata|rendered README|NuGet)|failed to verify MCPB|not publicly accessible \(status: (429|5\d\d)\)`, r.Error())
 }
 
 func notFound(err error, what string) error {
