@@ -149,9 +149,6 @@ func (b *builder) writeFormula(context.Context) error {
 		}
 	}
 	ruby, err := formula.Ruby()
-	if len(formula.Archives) == 0 {
-		err = errors.New("a formula needs an archive for macOS or Linux, and GoReleaser made none")
-	}
 	switch {
 	case err == nil:
 		b.plan.Formula, err = b.write("homebrew/"+homebrew.FileName(b.command), []byte(ruby))

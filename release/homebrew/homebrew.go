@@ -3,6 +3,7 @@ package homebrew
 
 import (
 	_ "embed"
+	"errors"
 	"fmt"
 	"regexp"
 	"slices"
@@ -43,22 +44,16 @@ func (f Formula) Ruby() (string, error) {
 	if !regexp.MustCompile(`^[A-Za-z][A-Za-z0-9]*([._-][A-Za-z0-9]+)*$`).MatchString(f.Name) {
 		return "", fmt.Errorf("%q cannot name a Homebrew formula: begin it with a letter, and use only letters, digits and single hyphens", f.Name)
 	}
-	type download struct{ CPU, URL, SHA256 string }
-	type system struct {
-		Name     string
-		Archives []download
+	f.Archives = slices.DeleteFunc(slices.Clone(f.Archives), func(a Archive) bool { return !Supports(a.GOOS, a.GOARCH) })
+	if len(f.Archives) == 0 {
+		return "", errors.New("a formula needs an archive for macOS or Linux, and the build has none")
 	}
-	var systems []system
-	for _, goos := range [][2]string{{"darwin", "macos"}, {"linux", "linux"}} {
-		var downloads []download
-		for _, goarch := range [][2]string{{"arm64", "arm"}, {"amd64", "intel"}} {
-			if i := slices.IndexFunc(f.Archives, func(a Archive) bool { return a.GOOS == goos[0] && a.GOARCH == goarch[0] }); i >= 0 {
-				downloads = append(downloads, download{goarch[1], f.Archives[i].URL, f.Archives[i].SHA256})
-			}
-		}
-		if downloads != nil {
-			systems = append(systems, system{goos[1], downloads})
-		}
+	macOS, linux := f.system("macos", "darwin"), f.system("linux", "linux")
+	onlyOS := ""
+	if !macOS.built {
+		onlyOS = linux.Name
+	} else if !linux.built {
+		onlyOS = macOS.Name
 	}
 	// Homebrew takes one SPDX identifier as a string; an expression needs a form of its own.
 	if !regexp.MustCompile(`^[\w.+-]+$`).MatchString(f.License) || f.License == "UNLICENSED" {
@@ -67,10 +62,55 @@ func (f Formula) Ruby() (string, error) {
 	var text strings.Builder
 	err := template.Must(template.New("").Funcs(template.FuncMap{"quote": quote}).Parse(formulaTemplate)).Execute(&text, struct {
 		Formula
-		Class, Summary string
-		Systems        []system
-	}{f, className(f.Name), strings.TrimSuffix(f.Description, "."), systems})
+		Class, Summary, OnlyOS string
+		Systems                []system
+	}{f, className(f.Name), summary(f.Description), onlyOS, []system{macOS, linux}})
 	return text.String(), err
+}
+
+// system is a formula's block for one operating system.
+type system struct {
+	Name       string
+	ARM, Intel Archive
+	// OnlyCPU is set if just one of the two was built.
+	OnlyCPU string
+	built   bool
+}
+
+// system gives a target that was not built the archive of another, which a requirement
+// keeps from being installed. `brew tap` refuses a whole tap if one formula lacks a URL anywhere.
+func (f Formula) system(name, goos string) system {
+	find := func(goarch string) (Archive, bool) {
+		i := slices.IndexFunc(f.Archives, func(a Archive) bool { return a.GOOS == goos && a.GOARCH == goarch })
+		return f.Archives[max(i, 0)], i >= 0
+	}
+	arm, hasARM := find("arm64")
+	intel, hasIntel := find("amd64")
+	s := system{Name: name, ARM: arm, Intel: intel, built: hasARM || hasIntel}
+	if hasARM && !hasIntel {
+		s.OnlyCPU = "arm64"
+	} else if hasIntel && !hasARM {
+		s.OnlyCPU = "x86_64"
+	}
+	return s
+}
+
+// summary fits a description to `brew audit`: no article, a capital, no full stop, and 80 characters at most.
+func summary(description string) string {
+	const limit = 80
+	text := regexp.MustCompile(`(?i)^(the|an?)\s+`).ReplaceAllString(strings.TrimSpace(description), "")
+	if regexp.MustCompile(`^[a-z][^A-Z\s]*(\s|$)`).MatchString(text) { // A name such as iOS keeps its case.
+		text = strings.ToUpper(text[:1]) + text[1:]
+	}
+	runes := []rune(strings.TrimSuffix(text, "."))
+	if len(runes) <= limit {
+		return string(runes)
+	}
+	text = string(runes[:limit])
+	if space := strings.LastIndexByte(string(runes[:limit+1]), ' '); space > 0 {
+		text = text[:space]
+	}
+	return strings.TrimRight(text, " .,;:-")
 }
 
 // className is the class that Homebrew expects in the file of a formula.
@@ -99,10 +139,15 @@ func quote(text string) string {
 }
 
 // Read returns the version of a formula, or "" if it does not say, and the hash that it gives each URL.
+// A URL that it gives different hashes has words in their place, which match no file.
 func Read(ruby string) (version string, hashes map[string]string) {
 	hashes = map[string]string{}
 	for _, found := range regexp.MustCompile(`(?m)^\s*url "([^"]+)".*\s+sha256 "(\w+)"`).FindAllStringSubmatch(ruby, -1) {
-		hashes[found[1]] = found[2]
+		address, hash := found[1], found[2]
+		if earlier, repeated := hashes[address]; repeated && earlier != hash {
+			hash = "two hashes"
+		}
+		hashes[address] = hash
 	}
 	for _, pattern := range []string{`(?m)^\s*version ["']([^"']+)["']`, `(?m)^\s*url ".*/v?(\d+\.\d+\.\d+)[/.]`} {
 		if found := regexp.MustCompile(pattern).FindStringSubmatch(ruby); found != nil {

@@ -2,6 +2,7 @@ package homebrew
 
 import (
 	"maps"
+	"regexp"
 	"strings"
 	"testing"
 )
@@ -22,7 +23,7 @@ func TestAFormulaReadsBack(t *testing.T) {
 		}
 	}
 	version, hashes := Read(ruby)
-	if version != "1.2.3" || !maps.Equal(hashes, map[string]string{"https://example.com/a": "aa"}) || strings.Contains(ruby, "on_macos") || strings.Contains(ruby, "license") {
+	if version != "1.2.3" || !maps.Equal(hashes, map[string]string{"https://example.com/a": "aa"}) || strings.Contains(ruby, "license") {
 		t.Errorf("read %s and %v from:\n%s", version, hashes, ruby)
 	}
 }
@@ -34,7 +35,56 @@ func TestReadFindsTheVersionOfAHandWrittenFormula(t *testing.T) {
 }
 
 func TestANameThatCannotBeAClassIsRefused(t *testing.T) {
-	if _, err := (Formula{Name: "3d-mcp"}).Ruby(); err == nil {
+	if _, err := (Formula{Name: "3d-mcp", Archives: []Archive{{GOOS: "linux", GOARCH: "amd64"}}}).Ruby(); err == nil {
 		t.Error("it was accepted")
+	}
+}
+
+func TestAFormulaLoadsEverywhereAndInstallsOnlyWhereItWasBuilt(t *testing.T) {
+	for targets, want := range map[string]string{
+		"darwin/arm64 darwin/amd64 linux/arm64 linux/amd64": "on_macos darwin/arm64 darwin/amd64 on_linux linux/arm64 linux/amd64",
+		"darwin/arm64 linux/arm64 linux/amd64":              "on_macos :arm64 darwin/arm64 darwin/arm64 on_linux linux/arm64 linux/amd64",
+		"darwin/arm64 darwin/amd64":                         ":macos on_macos darwin/arm64 darwin/amd64 on_linux darwin/arm64 darwin/arm64",
+		"windows/amd64 linux/amd64":                         ":linux on_macos linux/amd64 linux/amd64 on_linux :x86_64 linux/amd64 linux/amd64",
+		"windows/amd64":                                     "",
+	} {
+		formula := Formula{Name: "a"}
+		for target := range strings.FieldsSeq(targets) {
+			goos, goarch, _ := strings.Cut(target, "/")
+			formula.Archives = append(formula.Archives, Archive{goos, goarch, target, "aa"})
+		}
+		ruby, err := formula.Ruby()
+		var outline []string
+		for _, found := range regexp.MustCompile(`(on_macos|on_linux)|depends_on .*(:\w+)|url "(.*)"`).FindAllStringSubmatch(ruby, -1) {
+			outline = append(outline, strings.Join(found[1:], ""))
+		}
+		if got := strings.Join(outline, " "); got != want || (err != nil) != (want == "") {
+			t.Errorf("%s: got %q, %v", targets, got, err)
+		}
+	}
+}
+
+func TestReadTrustsNeitherOfTwoHashesForOneURL(t *testing.T) {
+	_, hashes := Read("url \"a\"\nsha256 \"11\"\nurl \"a\"\nsha256 \"22\"\nurl \"a\"\nsha256 \"22\"\n")
+	if hashes["a"] != "two hashes" {
+		t.Errorf("got %v", hashes)
+	}
+}
+
+func TestTheSummaryFitsTheAudit(t *testing.T) {
+	full := "É" + strings.Repeat("é", 79)
+	for description, want := range map[string]string{
+		"An MCP server for tides.": "MCP server for tides",
+		" the tide tables ":        "Tide tables",
+		"A gRPC bridge":            "gRPC bridge",
+		"Theme editor":             "Theme editor",
+		full + ".":                 full,
+		full + "é":                 full,
+		full + " more":             full,
+		"Tides, " + full:           "Tides",
+	} {
+		if got := summary(description); got != want {
+			t.Errorf("%q: got %q, want %q", description, got, want)
+		}
 	}
 }
