@@ -13,6 +13,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/solhint-mcp/solhint-mcp/internal/buildinfo"
 	"github.com/solhint-mcp/solhint-mcp/internal/proc"
 )
 
@@ -23,10 +24,12 @@ func runGoReleaser(ctx context.Context, dir, tag string, snapshot bool, log io.W
 	// Naming the tag settles which one is meant when a commit has several.
 	command := proc.Command{Name: "goreleaser", Dir: dir, Env: []string{"GORELEASER_CURRENT_TAG=" + tag}, Stderr: log}
 	if _, err := exec.LookPath(command.Name); err != nil {
-		fmt.Fprintf(log, "GoReleaser is not in PATH, so Go runs %s of it. The first time, that takes some minutes.\n", goreleaserVersion)
-		command.Name, command.Args = "go", []string{"run", "github.com/goreleaser/goreleaser/v2@" + goreleaserVersion}
+		fmt.Fprintf(log, "GoReleaser is not in PATH, so Go builds %s of it. The first time, that takes some minutes.\n", goreleaserVersion)
+		if command.Name, err = installGoReleaser(ctx, dir, log); err != nil {
+			return err
+		}
 	}
-	command.Args = append(command.Args, "release", "--clean", "--skip=publish")
+	command.Args = []string{"release", "--clean", "--skip=publish"}
 	if snapshot {
 		command.Args = append(command.Args, "--snapshot")
 	}
@@ -35,6 +38,27 @@ func runGoReleaser(ctx context.Context, dir, tag string, snapshot bool, log io.W
 		return fmt.Errorf("GoReleaser failed with status %d; its reason is above", result.ExitCode)
 	}
 	return err
+}
+
+// installGoReleaser builds the pinned version into the user's cache. It may need a later
+// Go than the project's, and under `go run` it would build the project with that Go too.
+func installGoReleaser(ctx context.Context, dir string, log io.Writer) (program string, err error) {
+	cache, err := os.UserCacheDir()
+	if err != nil {
+		return "", err
+	}
+	bin := filepath.Join(cache, buildinfo.Name, "goreleaser-"+goreleaserVersion)
+	result, err := proc.Run(ctx, proc.Command{
+		Name: "go", Args: []string{"install", "github.com/goreleaser/goreleaser/v2@" + goreleaserVersion},
+		Dir: dir, Env: []string{"GOBIN=" + bin, "GOTOOLCHAIN=auto"}, Stderr: log,
+	})
+	if err != nil {
+		return "", err
+	}
+	if result.ExitCode != 0 {
+		return "", errors.New("GoReleaser could not be built, for the reason above; install it in PATH")
+	}
+	return exec.LookPath(filepath.Join(bin, "goreleaser")) // On Windows this adds .exe.
 }
 
 // output is what GoReleaser says that it left in dist/.

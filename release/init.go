@@ -11,6 +11,7 @@ import (
 	"path"
 	"path/filepath"
 	"regexp"
+	"runtime"
 	"slices"
 	"strconv"
 	"strings"
@@ -48,7 +49,7 @@ type InitResult struct {
 type scaffold struct {
 	goProgram
 	Repository, Name, NPMName, Version, Description, License string
-	GoReleaser, Toolkit                                      string
+	GoReleaser, Toolkit, ToolkitGo                           string
 }
 
 // Init sets up a Go MCP server for release, from its module and its git remote.
@@ -118,11 +119,17 @@ func newScaffold(ctx context.Context, options InitOptions) (*scaffold, error) {
 		Description: cmp.Or(options.Description, server.Description, "The "+program.Command+" MCP server"),
 		GoReleaser:  goreleaserVersion,
 		Toolkit:     "github.com/solhint-mcp/solhint-mcp/cmd/solhint-mcp@v" + buildinfo.Version,
+		ToolkitGo:   toolchainOf(runtime.Version()),
 	}
 	if !isNPMName(s.NPMName) {
 		return nil, fmt.Errorf("%q is not a name that npm takes; choose one with --npm-name", s.NPMName)
 	}
 	return s, nil
+}
+
+// toolchainOf is the GOTOOLCHAIN that selects a version of Go. A development build cannot be downloaded.
+func toolchainOf(goVersion string) string {
+	return cmp.Or(regexp.MustCompile(`^go\d+\.\d+(\.|rc)\d+`).FindString(goVersion), "auto")
 }
 
 // firstVersion follows the newest tag, or else is the version in the source.

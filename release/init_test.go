@@ -1,6 +1,7 @@
 package release
 
 import (
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -27,9 +28,10 @@ func TestInitReadsTheModuleAndTheRemote(t *testing.T) {
 	_, err := Init(t.Context(), InitOptions{Dir: dir, Main: "cmd/server/"})
 	must(t, err)
 	for name, texts := range map[string][]string{
-		serverFile:         {`"io.github.Acme/Weather-MCP"`, `"version": "2.1.0"`},
-		packageFile:        {`"@acme/weather"`, `"MIT"`, `"info/info.go"`, `"Acme/homebrew-tap"`},
-		".goreleaser.yaml": {`main: "./cmd/server"`, `binary: "weather"`, "-X example.com/weather/v2/info.Version={{ .Version }}"},
+		serverFile:                      {`"io.github.Acme/Weather-MCP"`, `"version": "2.1.0"`},
+		packageFile:                     {`"@acme/weather"`, `"MIT"`, `"info/info.go"`, `"Acme/homebrew-tap"`},
+		".github/workflows/release.yml": {"GOTOOLCHAIN: " + toolchainOf(runtime.Version()) + " ", "  group: release\n"},
+		".goreleaser.yaml":              {`main: "./cmd/server"`, `binary: "weather"`, "-X example.com/weather/v2/info.Version={{ .Version }}"},
 	} {
 		for _, text := range texts {
 			if got := readFile(t, dir, name); !strings.Contains(got, text) {
@@ -64,6 +66,16 @@ func TestInitOverwritesNothingAndAgreesWithWhatIsThere(t *testing.T) {
 	for _, want := range []string{"mcpName: error: is missing", "var version", "/dist/"} {
 		if !strings.Contains(advice, want) {
 			t.Errorf("the advice lacks %q:\n%s", want, advice)
+		}
+	}
+}
+
+func TestTheWorkflowNamesAToolchainThatCanBeDownloaded(t *testing.T) {
+	for version, want := range map[string]string{
+		"go1.26.8": "go1.26.8", "go1.27rc1": "go1.27rc1", "go1.26.8-X:nodwarf5": "go1.26.8", "go1.28-devel_0a1b2c3": "auto",
+	} {
+		if got := toolchainOf(version); got != want {
+			t.Errorf("%s: got %s", version, got)
 		}
 	}
 }

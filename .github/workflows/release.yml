@@ -6,8 +6,10 @@ on:
 
 permissions: {}
 
+# One release at a time, so that an older version cannot overtake a newer one as the latest.
+# Only one run may wait: a third tag cancels it, and it must then be run again.
 concurrency:
-  group: release-${{ github.ref }}
+  group: release
 
 jobs:
   # If this job fails, run it again: it goes on from where it stopped.
