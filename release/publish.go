@@ -287,8 +287,8 @@ func outcomeOf(s step, status Status) Outcome {
 }
 
 func look(ctx context.Context, s step) (Outcome, error) {
-	outcome := outcomeOf(s, Unchanged)
 	pending, err := s.pending(ctx)
+	outcome := outcomeOf(s, Unchanged) // A step may learn its subject by looking.
 	if reason, ok := errors.AsType[skip](err); ok {
 		outcome.Status, outcome.Detail, err = Skipped, string(reason), nil
 	} else if pending {

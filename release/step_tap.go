@@ -14,7 +14,28 @@ import (
 	"github.com/solhint-mcp/solhint-mcp/release/homebrew"
 )
 
-const formulaFolder = "Formula/"
+// formulaPath is where Homebrew looks for a tap's formula. It reads only the first of
+// Formula/, HomebrewFormula/ and the root, so a new folder would hide the formulae that are there.
+func formulaPath(ctx context.Context, tap *github.Repository, fileName string) (string, error) {
+	root, err := tap.Root(ctx)
+	if err != nil && !errors.Is(err, github.ErrNotFound) { // A repository with no commits has no root.
+		return "", err
+	}
+	for _, folder := range []string{"Formula", "HomebrewFormula"} {
+		switch root[folder] {
+		case "dir":
+			return folder + "/" + fileName, nil
+		case "symlink":
+			return "", fmt.Errorf("%s in %s is a symbolic link; make it a folder", folder, tap)
+		}
+	}
+	for name, kind := range root {
+		if kind != "dir" && strings.HasSuffix(name, ".rb") {
+			return fileName, nil
+		}
+	}
+	return "Formula/" + fileName, nil
+}
 
 // tapStep commits the formula to a Homebrew tap.
 type tapStep struct {
@@ -35,7 +56,7 @@ func (p *publisher) tapStep() (*tapStep, error) {
 }
 
 func (s *tapStep) describe() (string, string) {
-	return Homebrew, s.plan.Tap + "/" + formulaFolder + s.plan.Formula.Name
+	return Homebrew, s.plan.Tap + "/" + cmp.Or(s.current.Path, s.plan.Formula.Name)
 }
 
 func (s *tapStep) checkAccess(ctx context.Context) error {
@@ -47,8 +68,12 @@ func (s *tapStep) checkAccess(ctx context.Context) error {
 	return err
 }
 
-func (s *tapStep) pending(ctx context.Context) (_ bool, err error) {
-	if s.current, err = s.tap.ReadFile(ctx, formulaFolder+s.plan.Formula.Name); errors.Is(err, github.ErrNotFound) {
+func (s *tapStep) pending(ctx context.Context) (bool, error) {
+	path, err := formulaPath(ctx, s.tap, s.plan.Formula.Name)
+	if err != nil {
+		return false, err
+	}
+	if s.current, err = s.tap.ReadFile(ctx, path); errors.Is(err, github.ErrNotFound) {
 		return true, nil
 	} else if err != nil {
 		return false, err

@@ -244,7 +244,11 @@ func (v *verifier) verifyFormula(ctx context.Context) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	name := formulaFolder + homebrew.FileName(cmp.Or(v.command(), v.bundledCommand(ctx), path.Base(v.pkg.Name)))
+	fileName := homebrew.FileName(cmp.Or(v.command(), v.bundledCommand(ctx), path.Base(v.pkg.Name)))
+	name, err := retry.Value(ctx, v.retry, func() (string, error) { return formulaPath(ctx, tap, fileName) })
+	if err != nil {
+		return "", err
+	}
 	formula, err := retry.Value(ctx, v.retry, func() (github.File, error) { return tap.ReadFile(ctx, name) })
 	if err != nil {
 		return "", err

@@ -18,7 +18,10 @@ import (
 
 const (
 	writerToken = "ghp_writer0123456789"
+	// readerToken is of a user who may only read.
 	readerToken = "ghp_reader0123456789"
+	// narrowToken is a writer's fine-grained token with no right to write. GitHub reports the writer's role for it.
+	narrowToken = "github_pat_narrow0123456789"
 	// workflowToken is an app's token, for which GitHub reports no permissions.
 	workflowToken = "ghs_workflow0123456789"
 )
@@ -86,6 +89,7 @@ func newFakeGitHub() *fakeGitHub {
 		"POST /uploads/{owner}/{repo}/releases/{id}/assets":      fakeCall.upload,
 		"GET /web/{owner}/{repo}/releases/download/{tag}/{name}": fakeCall.download,
 		"GET /repos/{owner}/{repo}/contents/{path...}":           fakeCall.getFile,
+		"GET /repos/{owner}/{repo}/contents/{$}":                 fakeCall.listRoot,
 		"PUT /repos/{owner}/{repo}/contents/{path...}":           fakeCall.putFile,
 	} {
 		g.HandleFunc(route, func(w http.ResponseWriter, r *http.Request) {
@@ -93,7 +97,7 @@ func newFakeGitHub() *fakeGitHub {
 			defer g.Unlock()
 			c := fakeCall{g, w, r, g.repositories[strings.ToLower(r.PathValue("owner")+"/"+r.PathValue("repo"))], strings.TrimPrefix(r.Header.Get("Authorization"), "Bearer ")}
 			switch {
-			case !slices.Contains([]string{"", writerToken, readerToken, workflowToken}, c.token):
+			case !slices.Contains([]string{"", writerToken, readerToken, narrowToken, workflowToken}, c.token):
 				c.fail(401, "Bad credentials")
 			case c.repository == nil, c.repository.private && c.token == "":
 				c.fail(404, "Not Found")
@@ -182,7 +186,7 @@ func (c fakeCall) fail(status int, message string, details ...object) {
 func (c fakeCall) getRepository() {
 	respond(c.w, 200, object{
 		"full_name": c.repository.name, "private": c.repository.private,
-		"permissions": object{"pull": c.token != workflowToken, "push": c.token == writerToken},
+		"permissions": object{"pull": c.token != workflowToken, "push": c.token == writerToken || c.token == narrowToken},
 	})
 }
 
@@ -329,6 +333,22 @@ func (c fakeCall) download() {
 	} else {
 		c.fail(404, "Not Found")
 	}
+}
+
+func (c fakeCall) listRoot() {
+	var entries []object
+	for _, path := range slices.Sorted(maps.Keys(c.repository.files)) {
+		entry := object{"name": path, "type": "file"}
+		if folder, _, nested := strings.Cut(path, "/"); nested {
+			entry = object{"name": folder, "type": "dir"}
+		}
+		entries = append(entries, entry)
+	}
+	if entries == nil {
+		c.fail(404, "This repository is empty.")
+		return
+	}
+	respond(c.w, 200, slices.CompactFunc(entries, func(a, b object) bool { return a["name"] == b["name"] }))
 }
 
 func (c fakeCall) getFile() {

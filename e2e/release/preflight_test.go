@@ -3,6 +3,8 @@
 package release_test
 
 import (
+	"maps"
+	"slices"
 	"strings"
 	"testing"
 
@@ -182,4 +184,19 @@ func TestLaterVersionsPrereleasesAndBackports(t *testing.T) {
 	p.release("build").want(0)
 	p.release("publish", "--prerelease-to", "registry,homebrew").want(0)
 	wantEqual(t, "after a prerelease to everywhere", latest(), []string{"0.2.0", "0.3.0-rc.1", "v0.2.0", "0.3.0-rc.1", "0.3.0-rc.1"})
+}
+
+func TestANarrowTokenShowsAtTheWriteToATapWithFormulaeAtItsRoot(t *testing.T) {
+	t.Parallel()
+	p := newQuickTiny(t, "rooted")
+	p.tap().files["other.rb"] = "class Other < Formula\nend\n"
+	p.exec(p.dir, "ruby", "-wc", "dist/homebrew/rooted.rb").want(0, "Syntax OK")
+
+	p.env["HOMEBREW_TAP_TOKEN"] = narrowToken
+	p.publish("--only", "github,homebrew", "--dry-run").want(0, "Acme/homebrew-tap/rooted.rb")
+	p.publish("--only", "github,homebrew").want(2, `"Contents: read and write"`)
+	p.env["HOMEBREW_TAP_TOKEN"] = writerToken
+	p.publish("--only", "homebrew").want(0)
+	wantEqual(t, "the tap", slices.Sorted(maps.Keys(p.tap().files)), []string{"other.rb", "rooted.rb"})
+	p.release("verify", "--only", "homebrew").want(0, " rooted.rb matches")
 }

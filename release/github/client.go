@@ -78,7 +78,8 @@ type Access struct {
 	// FullName is OWNER/NAME as GitHub spells it.
 	FullName string
 	Private  bool
-	// ReadOnly is set if the token is known not to write. GitHub does not say for an app's token.
+	// ReadOnly is set if no token of this user could write. GitHub gives the user's
+	// role, and not the rights of a fine-grained token or an app's.
 	ReadOnly bool
 }
 
@@ -103,6 +104,16 @@ type File struct {
 	Path, Text string
 	// Blob identifies the content that was read. It is "" for a new file.
 	Blob string
+}
+
+// Root lists the top of the default branch. It gives each name its type: "file", "dir" or "symlink".
+func (r *Repository) Root(ctx context.Context) (map[string]string, error) {
+	_, entries, _, err := r.api.Repositories.GetContents(ctx, r.owner, r.name, "", nil)
+	types := map[string]string{}
+	for _, entry := range entries {
+		types[entry.GetName()] = entry.GetType()
+	}
+	return types, r.explain(err)
 }
 
 // ReadFile reads a file of the default branch.
@@ -155,10 +166,23 @@ func (r *Repository) explain(err error) error {
 	if strings.Contains(said, "already_exists") {
 		return retry.Passing(err, 0) // An earlier attempt arrived late, and the next look will see it.
 	}
-	if status == http.StatusForbidden && strings.Contains(said, "rate limit") {
-		// The library knows a secondary limit only by the link that usually comes with it.
-		seconds, _ := strconv.Atoi(refused.Response.Header.Get("Retry-After"))
-		return retry.Passing(err, cmp.Or(time.Duration(seconds)*time.Second, time.Minute))
+	if status == http.StatusTooManyRequests || status == http.StatusForbidden && strings.Contains(said, "rate limit") {
+		// The library knows a limit only as a 403, and a secondary one only by the link that usually comes with it.
+		return retry.Passing(err, limitPause(refused.Response.Header))
+	}
+	if status == http.StatusForbidden && strings.Contains(said, "Resource not accessible") {
+		return fmt.Errorf(`%w; give the token "Contents: read and write" on this repository, or the job "contents: write"`, err)
 	}
 	return retry.ByStatus(err, refused.Response)
+}
+
+// limitPause is how long GitHub wants no requests after a rate limit.
+func limitPause(header http.Header) time.Duration {
+	if seconds, err := strconv.Atoi(header.Get("Retry-After")); err == nil {
+		return time.Duration(seconds) * time.Second
+	}
+	if reset, err := strconv.ParseInt(header.Get("X-RateLimit-Reset"), 10, 64); err == nil && header.Get("X-RateLimit-Remaining") == "0" {
+		return time.Until(time.Unix(reset, 0)) + time.Second
+	}
+	return time.Minute
 }
