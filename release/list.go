@@ -52,6 +52,7 @@ func List(ctx context.Context, options ListOptions) (Outcome, error) {
 	if online.Registry != absent { // The check has found it to be the same.
 		return outcomeOf(s, Unchanged), nil
 	}
+	s.warnIfUnlistable()
 	policy := retry.Patient(log)
 	if !options.DryRun {
 		return carryOut(ctx, policy, s)

@@ -236,6 +236,7 @@ func (p *publisher) steps(ctx context.Context) (steps []step, checks []precondit
 		if err != nil {
 			return nil, nil, err
 		}
+		listing.warnIfUnlistable()
 		steps, checks = append(steps, listingStep{listing, p}), append(checks, precondition{Registry, true, listing.checkAccess})
 	}
 	if chosen(Homebrew) {

@@ -42,6 +42,20 @@ func (s *registryStep) describe() (string, string) {
 	return Registry, s.server.Name + " " + s.server.Version
 }
 
+// warnIfUnlistable is no refusal, since another address may be a proxy of the public npm.
+func (s *registryStep) warnIfUnlistable() {
+	for _, listed := range s.server.Packages {
+		if listed.RegistryType != model.RegistryTypeNPM || s.client.URL() != registry.DefaultURL {
+			continue
+		}
+		// The step itself reports a failure to find npm.
+		if npm, err := s.npm(listed.Identifier); err == nil && npm.URL() != model.RegistryURLNPM {
+			fmt.Fprintf(s.log, "Warning: the official MCP Registry looks for %s only on %s, and this run uses %s. "+
+				"Unless the package reaches both, the Registry will refuse it; change --npm-registry or --registry.\n", listed.Identifier, model.RegistryURLNPM, npm.URL())
+		}
+	}
+}
+
 // checkAccess tries the login and throws its token away: that would expire during the wait for npm.
 func (s *registryStep) checkAccess(ctx context.Context) error {
 	_, err := s.client.Authorize(ctx, s.login, s.server.Name)
