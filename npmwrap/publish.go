@@ -1,12 +1,12 @@
 package npmwrap
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -18,18 +18,14 @@ import (
 	"github.com/solhint-mcp/solhint-mcp/internal/retry"
 )
 
-const (
-	commandTimeout = 15 * time.Minute
-	// firstTrustingNPM is the first npm that can publish with a CI job's identity.
-	firstTrustingNPM = "11.5.1"
-)
+const commandTimeout = 15 * time.Minute
 
 // ErrNotLoggedIn means that npm has no credential that the registry accepts.
 var ErrNotLoggedIn = errors.New("not logged in")
 
 // User returns the account that npm publishes as.
 func (c *Client) User(ctx context.Context) (string, error) {
-	result, err := c.npm(ctx, "", "whoami")
+	result, err := c.npm(ctx, "", nil, "whoami")
 	if failed, ok := errors.AsType[*failure](err); ok && slices.Contains([]string{"ENEEDAUTH", "E401"}, failed.Code) {
 		return "", fmt.Errorf("npm is %w to %s; run `npm login`", ErrNotLoggedIn, c.base)
 	}
@@ -40,26 +36,32 @@ func (c *Client) User(ctx context.Context) (string, error) {
 	return user, err
 }
 
-// CheckTrust finds out whether this CI job may publish a package by its OIDC
-// identity. The tarball is in dir. Nothing is published.
-func (c *Client) CheckTrust(ctx context.Context, dir string, p Package) error {
-	result, err := c.npm(ctx, p.Name, "publish", c.tarball(dir, p), "--dry-run", "--force", "--loglevel=warn")
-	// In a dry run npm exchanges the identity as usual, and only warns if that gave it no token.
-	if err != nil || !bytes.Contains(result.Stderr, []byte("requires you to be logged in")) {
-		return err
-	}
-	version, err := proc.Output(ctx, proc.Command{Name: "npm", Args: []string{"--version"}, Dir: c.dir})
-	if version = strings.TrimSpace(version); err == nil && semver.Compare("v"+version, "v"+firstTrustingNPM) < 0 {
-		return fmt.Errorf("npm %s cannot publish with OIDC; install %s or later", version, firstTrustingNPM)
-	}
-	return fmt.Errorf("npm does not trust this workflow with %s; add it as a trusted publisher in the package's settings, where letter case counts", p.Name)
+// Upload is a package on its way to npm.
+type Upload struct {
+	Package
+	// Dir holds the tarball.
+	Dir string
+	// Repository is the OWNER/NAME on GitHub whose workflow releases the package.
+	Repository string
+	// Prompt receives the link at which a person approves the upload. It is nil if nobody is there.
+	Prompt io.Writer
 }
 
-// Publish uploads a tarball from dir under a dist-tag. If npm has the version
+// Publish uploads a tarball under a dist-tag. If npm has the version
 // already that is no error, so compare the integrity once it is served.
-func (c *Client) Publish(ctx context.Context, dir string, p Package, tag string) error {
-	_, err := c.npm(ctx, p.Name, "publish", c.tarball(dir, p), "--tag="+tag, "--access=public", "--dry-run=false")
+func (c *Client) Publish(ctx context.Context, u Upload, tag string) error {
+	args := []string{"publish", c.tarball(u), "--tag=" + tag, "--access=public", "--dry-run=false", logExchange}
+	result, err := c.npm(ctx, u.Name, nil, args...)
 	failed, ok := errors.AsType[*failure](err)
+	if ok && u.Prompt != nil && c.offersApproval(failed) {
+		fmt.Fprintf(u.Prompt, "To let npm publish %s, open %s\n", u.Package, failed.AuthURL)
+		var password string
+		if password, err = awaitApproval(ctx, failed.DoneURL); err != nil {
+			return err
+		}
+		result, err = c.npm(ctx, u.Name, []string{"npm_config_otp=" + password}, args...)
+		failed, ok = errors.AsType[*failure](err)
+	}
 	switch {
 	case !ok:
 		return err
@@ -68,9 +70,14 @@ func (c *Client) Publish(ctx context.Context, dir string, p Package, tag string)
 	case failed.Code == "E409":
 		return retry.Passing(err, 0) // The package was being written to.
 	case failed.Code == "EOTP":
-		return fmt.Errorf("npm wants a one-time password for %s; set NPM_CONFIG_OTP to one and run this again, or use a token that bypasses 2FA", p.Name)
+		return fmt.Errorf("npm wants a second factor for %s; set NPM_CONFIG_OTP to a one-time password, or give npm a granular token that bypasses 2FA, or update npm and approve in a browser from your own machine", u.Name)
+	case failed.Code == "E403" && strings.Contains(failed.Summary, "OIDC permission denied"):
+		return fmt.Errorf("%w; the trusted publisher may only stage versions, so replace it with `%s`", err, u.trustCommand())
 	case failed.Code == "E404":
-		return fmt.Errorf("%w; npm says this when the scope does not exist, or the login may not publish %s", err, p.Name)
+		err = fmt.Errorf("%w; npm says this when the scope does not exist, or the login may not publish %s", err, u.Name)
+	}
+	if exchange := readExchange(result.Stderr); exchange.fault != "" && slices.Contains([]string{"ENEEDAUTH", "E401", "E404"}, failed.Code) {
+		return fmt.Errorf("%w\nBefore that, %w", err, exchange.explain(u))
 	}
 	return err
 }
@@ -89,8 +96,8 @@ func (l Listing) Tag(version string) string {
 }
 
 // tarball is relative where it can be: on Windows npm is a batch file, which mangles a path with spaces.
-func (c *Client) tarball(dir string, p Package) string {
-	path := filepath.Join(dir, p.File)
+func (c *Client) tarball(u Upload) string {
+	path := filepath.Join(u.Dir, u.File)
 	if relative, err := filepath.Rel(c.dir, path); err == nil {
 		return "./" + filepath.ToSlash(relative)
 	}
@@ -98,16 +105,20 @@ func (c *Client) tarball(dir string, p Package) string {
 }
 
 // failure is the error that npm prints with --json.
-type failure struct{ Code, Summary string }
+type failure struct {
+	Code, Summary string
+	// AuthURL and DoneURL come with an EOTP that can be settled in a browser.
+	AuthURL, DoneURL string
+}
 
 func (f *failure) Error() string { return strings.TrimSpace("npm failed: " + f.Code + " " + f.Summary) }
 
-func (c *Client) npm(ctx context.Context, name string, args ...string) (proc.Result, error) {
+func (c *Client) npm(ctx context.Context, name string, env []string, args ...string) (proc.Result, error) {
 	ctx, cancel := context.WithTimeout(ctx, commandTimeout)
 	defer cancel()
 	// npm must not repeat an upload blindly: the caller looks at the registry first.
-	args = slices.Concat(args, c.Flags(name), []string{"--json", "--fetch-retries=0", "--workspaces=false", "--update-notifier=false", "--logs-max=0"})
-	result, err := proc.Run(ctx, proc.Command{Name: "npm", Args: args, Dir: c.dir})
+	args = slices.Concat(args, c.Flags(name), []string{"--json", "--fetch-retries=0", "--workspaces=false", "--update-notifier=false", "--logs-max=0", "--color=false"})
+	result, err := proc.Run(ctx, proc.Command{Name: "npm", Args: args, Dir: c.dir, Env: env})
 	if err != nil || result.ExitCode == 0 {
 		return result, err
 	}
@@ -115,7 +126,10 @@ func (c *Client) npm(ctx context.Context, name string, args ...string) (proc.Res
 	_ = json.Unmarshal(result.Stdout, &report) // A crash leaves only standard error.
 	failed := &report.Error
 	failed.Summary = cmp.Or(failed.Summary, strings.TrimSpace(string(result.Stderr)))
-	passing := []string{"E408", "E429", "E500", "E502", "E503", "E504", "E52", "ECONN", "EPIPE", "ETIMEDOUT", "EIDLETIMEOUT", "EAI_AGAIN", "ERR_SOCKET", "FETCH_ERROR"}
+	passing := []string{
+		"E408", "E429", "E500", "E502", "E503", "E504", "E52", "ECONN", "EPIPE", "ETIMEDOUT", "EIDLETIMEOUT", "EAI_AGAIN", "ERR_SOCKET", "FETCH_ERROR",
+		"TLOG_", "CA_CREATE", // Sigstore, which signs the provenance.
+	}
 	if slices.ContainsFunc(passing, func(prefix string) bool { return strings.HasPrefix(failed.Code, prefix) }) {
 		return result, retry.Passing(failed, 0)
 	}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -29,7 +30,13 @@ func (p *publisher) newNPMTarget(ctx context.Context) (*npmTarget, error) {
 	return &npmTarget{p, client, map[npmwrap.Package]*npmwrap.Listing{}}, err
 }
 
-func (t *npmTarget) folder() string { return filepath.Join(t.dist, npmFolder) }
+func (t *npmTarget) upload(pkg npmwrap.Package) npmwrap.Upload {
+	upload := npmwrap.Upload{Package: pkg, Dir: filepath.Join(t.dist, npmFolder), Repository: t.plan.Repository}
+	if os.Getenv("CI") == "" { // Nobody watches a CI job's log for a link.
+		upload.Prompt = t.Log
+	}
+	return upload
+}
 
 func (t *npmTarget) steps() []step {
 	var steps []step
@@ -54,7 +61,7 @@ func (t *npmTarget) checkAccess(ctx context.Context) error {
 		case trusted && listing == nil:
 			obstacles = append(obstacles, fmt.Errorf("%s is not on npm yet, and OIDC cannot create a package; publish the first version with a token", pkg.Name))
 		case trusted:
-			obstacles = append(obstacles, t.client.CheckTrust(ctx, t.folder(), pkg))
+			obstacles = append(obstacles, t.client.CheckTrust(ctx, t.upload(pkg)))
 		case listing != nil:
 			obstacles = append(obstacles, t.checkOurs(pkg.Name, *listing, user))
 		}
@@ -120,7 +127,7 @@ func (s npmStep) apply(ctx context.Context) error {
 	if known := s.listings[s.pkg]; known != nil {
 		listing = *known
 	}
-	return s.client.Publish(ctx, s.folder(), s.pkg, listing.Tag(s.pkg.Version))
+	return s.client.Publish(ctx, s.upload(s.pkg), listing.Tag(s.pkg.Version))
 }
 
 // rootStep publishes the package that users install. An install that finds it

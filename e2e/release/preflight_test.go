@@ -156,13 +156,24 @@ func TestLaterVersionsPrereleasesAndBackports(t *testing.T) {
 	p.takeWrites()
 	p.interceptWith(func(c call) {
 		if strings.HasSuffix(c.r.URL.Path, "/exchange/package/@acme/history") {
-			respond(c.w, 404, object{})
+			respond(c.w, 404, object{"message": "no such publisher"})
 		} else {
 			c.pass()
 		}
 	})
-	p.release("publish").want(2, "npm does not trust this workflow with @acme/history;")
+	const trust = "--file release.yml --repo Acme/history --allow-publish"
+	p.loginToNPM("stale") // With any token, npm gives no warning that it is not logged in.
+	p.release("publish").want(2, "npm does not trust this workflow with @acme/history;", "no such publisher", trust)
 	p.wantNoWrites()
+	p.loginToNPM("")
+	p.interceptWith(func(c call) {
+		if strings.HasPrefix(c.write, "npm PUT") {
+			respond(c.w, 403, object{"error": "OIDC permission denied for this action"})
+		} else {
+			c.pass()
+		}
+	})
+	p.release("publish", "--only", "npm").want(2, "may only stage", trust)
 	p.interceptWith(nil)
 	p.release("publish").want(0)
 	wantEqual(t, "after 0.2.0", latest(), []string{"0.2.0", "", "v0.2.0", "0.2.0", "0.2.0"})
@@ -199,4 +210,27 @@ func TestANarrowTokenShowsAtTheWriteToATapWithFormulaeAtItsRoot(t *testing.T) {
 	p.publish("--only", "homebrew").want(0)
 	wantEqual(t, "the tap", slices.Sorted(maps.Keys(p.tap().files)), []string{"other.rb", "rooted.rb"})
 	p.release("verify", "--only", "homebrew").want(0, " rooted.rb matches")
+}
+
+func TestASecurityKeyApprovesEachUploadInABrowser(t *testing.T) {
+	t.Parallel()
+	p := newQuickTiny(t, "approved")
+	const id = "0b5c1f0e-7a52-4c1d-9e3b-2f6a8d4c7e19" // npm masks a UUID in most of its output.
+	npm, polls := p.env["NPM_CONFIG_REGISTRY"], 0
+	p.interceptWith(func(c call) {
+		switch {
+		case c.r.URL.Query().Get("authId") == id:
+			if polls++; polls == 1 {
+				respond(c.w, 202, object{})
+			} else {
+				respond(c.w, 200, object{"token": "4711"})
+			}
+		case c.write != "" && c.r.Header.Get("Npm-Otp") != "4711":
+			c.w.Header().Set("WWW-Authenticate", "OTP")
+			respond(c.w, 401, object{"authUrl": npm + "/auth/cli/" + id, "doneUrl": npm + "/-/v1/done?authId=" + id})
+		default:
+			c.pass()
+		}
+	})
+	p.publish("--only", "npm").want(0, "To let npm publish @acme/approved@0.1.0, open "+npm+"/auth/cli/"+id)
 }

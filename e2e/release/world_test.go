@@ -4,6 +4,7 @@ package release_test
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"io"
 	"maps"
@@ -89,11 +90,11 @@ func newWorld(t *testing.T) *world {
 	return w
 }
 
-// loginToNPM logs out if user is "".
+// loginToNPM logs out if user is "". A user that npm does not know gets a token that it refuses.
 func (w *world) loginToNPM(user string) {
 	npmrc := ""
 	if user != "" {
-		npmrc = strings.TrimPrefix(w.env["NPM_CONFIG_REGISTRY"], "http:") + "/:_authToken=" + services.npmTokens[user] + "\n"
+		npmrc = strings.TrimPrefix(w.env["NPM_CONFIG_REGISTRY"], "http:") + "/:_authToken=" + cmp.Or(services.npmTokens[user], "revoked") + "\n"
 	}
 	harness.WriteFiles(w.t, w.env["HOME"], map[string]string{".npmrc": npmrc})
 }

@@ -9,6 +9,7 @@ import (
 	"net/http"
 	"net/netip"
 	"net/url"
+	"strconv"
 	"strings"
 	"time"
 
@@ -66,6 +67,15 @@ type Reply struct {
 
 // Classify marks err as passing if the reply's status is one that passes.
 func (r Reply) Classify(err error) error { return retry.ByStatus(err, r.response) }
+
+// RetryAfter is the pause that the reply asks for, or 0.
+func (r Reply) RetryAfter() time.Duration {
+	if r.response == nil {
+		return 0
+	}
+	seconds, _ := strconv.Atoi(r.response.Header.Get("Retry-After"))
+	return time.Duration(seconds) * time.Second
+}
 
 // Do sends a request. A status of any kind is no error.
 func Do(ctx context.Context, r Request) (Reply, error) {

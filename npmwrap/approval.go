@@ -1,0 +1,53 @@
+package npmwrap
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/http"
+	"net/url"
+	"strings"
+	"time"
+
+	"github.com/solhint-mcp/solhint-mcp/internal/retry"
+	"github.com/solhint-mcp/solhint-mcp/internal/web"
+)
+
+const (
+	approvalTimeout = 5 * time.Minute
+	approvalPause   = time.Second
+)
+
+// offersApproval reports whether a person can give the second factor in a browser,
+// which is the only way for a security key. With no terminal, npm leaves the wait to its caller.
+func (c *Client) offersApproval(failed *failure) bool {
+	// Some versions of npm mask the identifier in both links.
+	if failed.Code != "EOTP" || failed.AuthURL == "" || strings.Contains(failed.DoneURL, "***") {
+		return false
+	}
+	registry, _ := url.Parse(c.base) // NewClient has checked it.
+	done, err := url.Parse(failed.DoneURL)
+	return err == nil && done.Scheme == registry.Scheme && strings.EqualFold(done.Host, registry.Host)
+}
+
+// awaitApproval returns the one-time password that an approval yields.
+func awaitApproval(ctx context.Context, doneURL string) (password string, err error) {
+	for deadline := time.Now().Add(approvalTimeout); time.Now().Before(deadline); {
+		reply, err := web.Do(ctx, web.Request{Method: http.MethodGet, URL: doneURL})
+		if err == nil && reply.Status != http.StatusAccepted {
+			var approval struct{ Token string }
+			if reply.Status == http.StatusOK && json.Unmarshal(reply.Body, &approval) == nil && approval.Token != "" {
+				return approval.Token, nil
+			}
+			err = reply.Classify(fmt.Errorf("npm answered %d and gave no approval; the link may have expired", reply.Status))
+		}
+		if err != nil && !retry.IsPassing(err) {
+			return "", err
+		}
+		if err := retry.Sleep(ctx, max(approvalPause, reply.RetryAfter())); err != nil {
+			return "", err
+		}
+	}
+	return "", errors.New("the upload was not approved in time")
+}
