@@ -50,7 +50,7 @@ var solidityGroup = group{
 			},
 			{
 				name: "explain_rule", title: "Explain lint rule", run: s.explainRule,
-				description: "Explain a Solidity or Protobuf rule: purpose, default, options, and good and bad examples.",
+				description: "Explain a Solidity, Protobuf or agent config rule: purpose, default, options, and good and bad examples.",
 				params:      []param{{name: "ruleId", kind: "string", description: "As in a finding, such as no-unused-vars.", required: true}},
 			},
 			{

@@ -46,6 +46,7 @@ func (s *server) explain(ctx context.Context, id string) (doc lint.RuleDoc, engi
 	doc, engine, err = s.Solidity.Explain(ctx, id)
 	if unknown, ok := errors.AsType[*solidity.UnknownRuleError](err); ok {
 		unknown.Known = append(unknown.Known, otherIDs...)
+		err = fmt.Errorf("%w. For a rule of Oxlint, tsc or Biome, see that tool's documentation", unknown)
 	}
 	return doc, engine, err
 }

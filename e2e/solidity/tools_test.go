@@ -48,6 +48,7 @@ func TestBadArgumentsAreRefusedWithTheCure(t *testing.T) {
 		{"lint_solidity", args{"code": "", "config": args{"pluginPaths": "/x"}}, "may not name plugins"},
 		{"fix_solidity", args{"code": "", "config": args{"extends": "./x.js"}}, "may extend only"},
 		{"lint_solidity", args{"code": strings.Repeat(" ", 2<<20+1)}, "limit of 2 MiB"},
+		{"explain_rule", args{"ruleId": "TS2322"}, "Oxlint, tsc or Biome"},
 		{"explain_rule", args{"ruleId": "no-unused-var"}, `did you mean "no-unused-vars"`},
 	} {
 		if text, isError := client.Text(t, c.tool, c.args); !isError || !strings.Contains(text, c.want) {

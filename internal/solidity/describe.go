@@ -60,7 +60,7 @@ type UnknownRuleError struct {
 }
 
 func (e *UnknownRuleError) Error() string {
-	return fmt.Sprintf("there is no rule %.80q%s; get_config lists the rules that are on", e.ID, suggest.Hint(e.ID, e.Known))
+	return fmt.Sprintf("there is no rule %.80q%s; get_config lists the Solidity rules that are on", e.ID, suggest.Hint(e.ID, e.Known))
 }
 
 // Setup is how a project is linted.
