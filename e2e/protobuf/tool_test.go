@@ -6,13 +6,10 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
-
-	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/solhint-mcp/solhint-mcp/e2e/harness"
 )
@@ -28,31 +25,12 @@ func newProject(t *testing.T, files map[string]string) string {
 	return dir
 }
 
-type client struct{ *mcp.ClientSession }
+type client struct{ harness.Client }
 
 // connect starts the server as a client entry for protolint would.
 func connect(t *testing.T, dir string, args ...string) client {
 	t.Helper()
-	cmd := exec.Command(harness.Binary(), append([]string{"--mcp"}, args...)...)
-	cmd.Dir, cmd.Env = dir, append(os.Environ(), "SOLHINT_MCP_CACHE_DIR="+t.TempDir())
-	session, err := mcp.NewClient(&mcp.Implementation{Name: "test"}, nil).Connect(t.Context(), &mcp.CommandTransport{Command: cmd}, nil)
-	if err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(func() { _ = session.Close() })
-	return client{session}
-}
-
-func (c client) text(t *testing.T, tool string, args map[string]any) (text string, isError bool) {
-	t.Helper()
-	result, err := c.CallTool(t.Context(), &mcp.CallToolParams{Name: tool, Arguments: args})
-	if err != nil {
-		t.Fatal(err)
-	}
-	if encoded, _ := json.Marshal(result); len(encoded) > 10_000 {
-		t.Errorf("the reply has %d bytes", len(encoded))
-	}
-	return result.Content[0].(*mcp.TextContent).Text, result.IsError
+	return client{harness.Connect(t, dir, append([]string{"--mcp"}, args...)...)}
 }
 
 type reply struct {
@@ -73,7 +51,7 @@ type reply struct {
 
 func (c client) call(t *testing.T, args map[string]any) (r reply) {
 	t.Helper()
-	text, isError := c.text(t, "lint-files", args)
+	text, isError := c.Text(t, "lint-files", args)
 	if err := json.Unmarshal([]byte(text), &r); err != nil || isError {
 		t.Fatalf("%v: %s", err, text)
 	}
@@ -121,7 +99,7 @@ func TestReplies(t *testing.T) {
 		if err := json.Unmarshal([]byte(test.args), &args); err != nil {
 			t.Fatal(err)
 		}
-		text, isError := server.text(t, "lint-files", args)
+		text, isError := server.Text(t, "lint-files", args)
 		lacks := func(want string) bool { return !strings.Contains(text, want) }
 		if isError != test.isError || !isError && !json.Valid([]byte(text)) || slices.ContainsFunc(test.want, lacks) {
 			t.Errorf("%s: got %s (isError: %v), want %q", test.args, text, isError, test.want)
@@ -182,14 +160,14 @@ func TestTheToolIsSmallAndSaysThatItWrites(t *testing.T) {
 }
 
 func TestCheckIncludesTheEngine(t *testing.T) {
-	text, _ := connect(t, newProject(t, shop)).text(t, "check_project", map[string]any{})
+	text, _ := connect(t, newProject(t, shop)).Text(t, "check_project", map[string]any{})
 	if !strings.Contains(text, `"protolint":{"status":"ok"`) || !strings.Contains(text, "MESSAGE_NAMES_UPPER_CAMEL_CASE") {
 		t.Errorf("got %s", text)
 	}
 }
 
 func TestExplainRuleKnowsTheRules(t *testing.T) {
-	text, isError := connect(t, t.TempDir()).text(t, "explain_rule", map[string]any{"ruleId": "INDENT"})
+	text, isError := connect(t, t.TempDir()).Text(t, "explain_rule", map[string]any{"ruleId": "INDENT"})
 	if isError || !strings.Contains(text, "not_insert_newline") || !strings.Contains(text, "```proto") {
 		t.Errorf("got %s", text)
 	}
