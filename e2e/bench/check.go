@@ -97,9 +97,7 @@ func (p *checkProject) write(name, text string) error {
 
 // round starts a server with an empty cache.
 func (p *checkProject) round(cache string, number int) (times checkTimes, err error) {
-	server := exec.Command(harness.Binary())
-	server.Dir, server.Env = p.dir, append(os.Environ(), "SOLHINT_MCP_CACHE_DIR="+cache)
-	session, err := mcp.NewClient(&mcp.Implementation{Name: "bench"}, nil).Connect(context.Background(), &mcp.CommandTransport{Command: server}, nil)
+	session, err := harness.Start(context.Background(), p.dir, cache)
 	if err != nil {
 		return times, err
 	}
@@ -119,7 +117,7 @@ func (p *checkProject) round(cache string, number int) (times checkTimes, err er
 	return times, err
 }
 
-func (p *checkProject) check(session *mcp.ClientSession) error {
+func (p *checkProject) check(session harness.Client) error {
 	result, err := session.CallTool(context.Background(), &mcp.CallToolParams{Name: "check_files", Arguments: map[string]any{"files": p.files}})
 	if err != nil {
 		return err
