@@ -22,11 +22,10 @@ const maxCheckPaths = 512
 var checkGroup = group{
 	name:   "check",
 	advice: "After editing, call check_files with the files you changed: it runs every linter and tsc. Only status \"clean\" means done.",
-	tools:  func(s *server) []tool { return (&checkTools{server: s}).list() },
+	tools:  func(*server) []tool { return new(checkTools).list() },
 }
 
 type checkTools struct {
-	*server
 	latest atomic.Pointer[check.Report]
 }
 
@@ -41,13 +40,13 @@ func (t *checkTools) list() []tool {
 			"Returns issues clustered by rule, most urgent first, each with a sample location and message. \"incomplete\" means something was not checked.",
 		params:       []param{{name: "paths", kind: "array", description: "Folders or files, relative to the project root; no globs. Default: the root.", schema: paths}},
 		outputSchema: json.RawMessage(checkOutput),
-		run:          structured(t.checkProject),
+		run:          structured(t.checkProject), lane: checkLane,
 	}, {
 		name: "check_files", title: "Check edited files",
 		description:  "Check files after an edit; the reply is as for check_project. Unchanged files come from a cache. tsc reports on their whole program.",
 		params:       []param{{name: "files", kind: "array", required: true, description: "Files, relative to the project root; no globs.", schema: paths}},
 		outputSchema: json.RawMessage(checkOutput),
-		run:          structured(t.checkFiles),
+		run:          structured(t.checkFiles), lane: checkLane,
 	}, {
 		name: "get_issue_detail", title: "List a cluster's issues",
 		description: "List the issues of one cluster, or one issue, of the latest check. Give clusterId with checkId, or issueId: those of an older check get status \"stale\".",
@@ -58,7 +57,7 @@ func (t *checkTools) list() []tool {
 			{name: "cursor", kind: "string", description: "nextCursor of the previous page."},
 		},
 		outputSchema: json.RawMessage(`{"type":"object","properties":{"issues":{"type":"array"},"total":{"type":"integer"},"nextCursor":{"type":"string"},"status":{"const":"stale"}}}`),
-		run:          structured(t.issueDetail),
+		run:          structured(t.issueDetail), lane: noLane,
 	}, {
 		name: "get_loop_status", title: "Find fix loops",
 		description:  "List issues that were fixed and came back at least twice. Use it when fixes seem to undo each other.",
@@ -68,7 +67,7 @@ func (t *checkTools) list() []tool {
 		name: "ping", title: "Ping",
 		description:  "Confirm that the server answers. Runs no engine.",
 		outputSchema: json.RawMessage(`{"type":"object","required":["pong"],"properties":{"pong":{"const":true}}}`),
-		run:          ping,
+		run:          ping, lane: noLane,
 	}}
 }
 
@@ -98,10 +97,11 @@ func (t *checkTools) check(ctx context.Context, c *call, paths []string) (any, e
 	if len(paths) > maxCheckPaths {
 		return nil, &check.Refusal{Code: check.TooManyPaths, Message: fmt.Sprintf("%d paths are more than the limit of %d; give their folders to check_project", len(paths), maxCheckPaths)}
 	}
-	if t.Root == nil {
-		return nil, t.RootErr
+	checker, err := c.app.Checker()
+	if err != nil {
+		return nil, err
 	}
-	report, err := t.Checker.Check(ctx, paths, engineProgress(ctx, c))
+	report, err := checker.Check(ctx, paths, engineProgress(ctx, c))
 	if err != nil {
 		return nil, err
 	}
@@ -171,10 +171,11 @@ func (t *checkTools) loopStatus(_ context.Context, c *call) (any, error) {
 	if err := c.bind(&struct{}{}); err != nil {
 		return nil, invalidArguments(err)
 	}
-	if t.Root == nil {
-		return nil, t.RootErr
+	checker, err := c.app.Checker()
+	if err != nil {
+		return nil, err
 	}
-	warnings, err := t.Checker.Loops()
+	warnings, err := checker.Loops()
 	shown := fitting(warnings)
 	return struct {
 		Looping    bool            `json:"looping"`

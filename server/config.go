@@ -40,14 +40,11 @@ func (s *server) lintAgentConfig(ctx context.Context, c *call) (*mcp.CallToolRes
 	if err := c.bind(&args); err != nil {
 		return nil, err
 	}
-	if s.Root == nil {
-		return nil, s.RootErr
-	}
 	if len(args.Paths)+len(args.Snapshots) > maxCheckPaths {
 		return nil, fmt.Errorf("a call takes at most %d paths; give their folders instead", maxCheckPaths)
 	}
 	return s.pages.reply(c, args.Cursor, func() (*document, error) {
-		outcome, err := s.AgentConfig.Check(ctx, args.Paths, args.Snapshots)
+		outcome, err := c.app.LintAgentConfig(ctx, args.Paths, args.Snapshots)
 		if err != nil {
 			return nil, err
 		}

@@ -7,7 +7,8 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"github.com/solhint-mcp/solhint-mcp/internal/protobuf"
+	"github.com/solhint-mcp/solhint-mcp/internal/app"
+	"github.com/solhint-mcp/solhint-mcp/internal/lint"
 	"github.com/solhint-mcp/solhint-mcp/internal/workspace"
 )
 
@@ -42,11 +43,12 @@ func (s *server) lintProtoFiles(ctx context.Context, c *call) (*mcp.CallToolResu
 		Fix, Unsafe bool
 		Cursor      string
 	}
+	_, noProject := c.app.Files()
 	switch err := c.bind(&args); {
 	case err != nil:
 		return nil, err
-	case s.Root == nil:
-		return nil, s.RootErr
+	case noProject != nil:
+		return nil, noProject
 	case len(args.Files) == 0:
 		return nil, errors.New(`"files" is empty; give .proto files or folders, or "." for the whole project`)
 	case len(args.Files) > maxProtoPaths:
@@ -56,10 +58,11 @@ func (s *server) lintProtoFiles(ctx context.Context, c *call) (*mcp.CallToolResu
 		if args.Fix && args.Cursor != "" {
 			return nil, errStaleCursor // Turning a page must never write.
 		}
-		report, err := protobuf.Engine{Root: s.Root}.Run(ctx, protobuf.Job{
-			Targets: args.Files, ConfigPath: args.ConfigPath, Progress: c.progress(ctx),
-			Fix: args.Fix, Unsafe: args.Unsafe, UnsafeFlag: `"unsafe": true`,
-		})
+		job := app.Job{Request: lint.Request{ConfigFile: args.ConfigPath, Unsafe: args.Unsafe, Progress: c.progress(ctx)}}
+		if args.Fix {
+			job.Mode = app.Write
+		}
+		report, err := c.app.LintProto(ctx, args.Files, job)
 		switch {
 		case errors.Is(err, workspace.ErrOutside) || err != nil && ctx.Err() != nil:
 			return nil, err

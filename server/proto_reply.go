@@ -59,7 +59,7 @@ func protoFailure(err error) *document {
 }
 
 func protoDocument(outcome *protobuf.Report, fixed bool) *document {
-	head := protoHead{ExitCode: outcome.ExitCode(), Fixed: outcome.Fixed}
+	head := protoHead{ExitCode: outcome.ExitCode(), Fixed: outcome.Counts}
 	if failures := outcome.Failures(); len(failures) > 0 {
 		head.Error = fmt.Sprintf("%s could not be linted: %s", report.Count(len(failures), "file"), fit(failures[0], maxProtoText))
 		head.Stderr = fit(strings.Join(failures, "\n"), maxErrorSize)
@@ -73,7 +73,7 @@ func protoDocument(outcome *protobuf.Report, fixed bool) *document {
 	for _, warning := range slices.Concat(outcome.Degraded, outcome.Caveats) {
 		doc.add("warnings", encodeJSON(fit(warning, 2*maxProtoText)))
 	}
-	for _, path := range outcome.Changed {
+	for _, path := range outcome.Changed() {
 		doc.add("changed", encodeJSON(path))
 	}
 	totals := protoTotals{Files: len(outcome.Files), ByRule: map[string]int{}}
@@ -86,7 +86,7 @@ func protoDocument(outcome *protobuf.Report, fixed bool) *document {
 		totals.Failures += len(findings)
 		totals.FilesWithFailures += min(1, len(findings))
 	}
-	for _, done := range outcome.Renamed {
+	for _, done := range outcome.Renames {
 		doc.add("renamed", encodeJSON(protoRename{done.Kind, fit(done.From, maxProtoText), fit(done.To, maxProtoText), done.Path}))
 	}
 	doc.overview = []string{`"totals":` + encodeJSON(totals)}

@@ -14,6 +14,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/solhint-mcp/solhint-mcp/internal/agentconfig"
+	"github.com/solhint-mcp/solhint-mcp/internal/app"
 	"github.com/solhint-mcp/solhint-mcp/internal/buildinfo"
 	"github.com/solhint-mcp/solhint-mcp/internal/check"
 	"github.com/solhint-mcp/solhint-mcp/internal/solidity"
@@ -29,11 +30,16 @@ type Options struct {
 	RootErr error
 	// Groups limits the tools to these groups. Empty means all.
 	Groups []string
-	// Solidity serves the solidity group, with or without a root.
+	// PreferClientRoots takes the client's first root for the project, if it offers any, in place of Root.
+	PreferClientRoots bool
+	// Engines says how the engines run.
+	Engines app.Options
+
+	// Deprecated: It has no effect. The server makes its engines from Engines.
 	Solidity *solidity.Engine
-	// AgentConfig serves the config group.
+	// Deprecated: It has no effect. The server makes its engines from Engines.
 	AgentConfig *agentconfig.Engine
-	// Checker is set if Root is.
+	// Deprecated: It has no effect. The server makes its engines from Engines.
 	Checker *check.Checker
 }
 
@@ -57,10 +63,15 @@ func Groups() []string {
 }
 
 type server struct {
-	Options
-	pages pager
+	projects projects
+	calls    queue
+	pages    pager
 	// advisedBundled is set once a reply has mentioned --bundled-solhint.
 	advisedBundled atomic.Bool
+}
+
+func newServer(options Options) *server {
+	return &server{projects: projects{options: options, byDir: map[string]*app.App{}}, calls: newQueue()}
 }
 
 // Serve answers MCP requests from in on out, until in ends or ctx is done.
@@ -70,7 +81,8 @@ func Serve(ctx context.Context, in io.Reader, out io.Writer, options Options) er
 			return fmt.Errorf("there is no tool group %q; choose from %s", name, strings.Join(Groups(), ", "))
 		}
 	}
-	s := &server{Options: options}
+	s := newServer(options)
+	defer s.projects.close()
 	var tools []tool
 	var advice []string
 	for _, group := range groups {
@@ -79,20 +91,42 @@ func Serve(ctx context.Context, in io.Reader, out io.Writer, options Options) er
 			advice = append(advice, group.advice)
 		}
 	}
-	return serveTools(ctx, in, out, options.Version, strings.Join(advice, " "), tools)
+	return s.serve(ctx, in, out, strings.Join(advice, " "), tools)
 }
 
-func serveTools(ctx context.Context, in io.Reader, out io.Writer, version, instructions string, tools []tool) error {
-	protocol := mcp.NewServer(&mcp.Implementation{Name: buildinfo.Name, Version: version}, &mcp.ServerOptions{
-		Instructions: instructions,
-		Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{}},
+func (s *server) serve(ctx context.Context, in io.Reader, out io.Writer, instructions string, tools []tool) error {
+	protocol := mcp.NewServer(&mcp.Implementation{Name: buildinfo.Name, Version: s.projects.options.Version}, &mcp.ServerOptions{
+		Instructions:            instructions,
+		Capabilities:            &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{}},
+		RootsListChangedHandler: func(context.Context, *mcp.RootsListChangedRequest) { s.projects.forget() }, //nolint:staticcheck // See clientRoots.
 	})
+	protocol.AddReceivingMiddleware(probeApart(protocol))
 	for _, tool := range tools {
-		protocol.AddTool(tool.definition(), tool.handle)
+		protocol.AddTool(tool.definition(), s.handler(tool))
 	}
 	err := protocol.Run(ctx, newStdio(ctx, in, out))
 	if errors.Is(err, context.Canceled) || errors.Is(err, io.EOF) {
 		return nil
 	}
 	return err
+}
+
+// probeApart answers server/discover in a session of its own. The SDK takes the
+// probe for a handshake, and would refuse the initialize of a client that gave up waiting for it.
+func probeApart(protocol *mcp.Server) mcp.Middleware {
+	return func(next mcp.MethodHandler) mcp.MethodHandler {
+		return func(ctx context.Context, method string, request mcp.Request) (mcp.Result, error) {
+			probe, isProbe := request.(*mcp.ServerRequest[*mcp.DiscoverParams])
+			if !isProbe {
+				return next(ctx, method, request)
+			}
+			transport, _ := mcp.NewInMemoryTransports()
+			session, err := protocol.Connect(ctx, transport, nil)
+			if err != nil {
+				return nil, err
+			}
+			defer session.Close()
+			return next(ctx, method, &mcp.ServerRequest[*mcp.DiscoverParams]{Session: session, Params: probe.Params, Extra: probe.Extra})
+		}
+	}
 }

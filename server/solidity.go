@@ -1,13 +1,15 @@
 package server
 
 import (
+	"context"
 	"errors"
 	"fmt"
-	"io/fs"
+	"slices"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"github.com/solhint-mcp/solhint-mcp/internal/solidity"
+	"github.com/solhint-mcp/solhint-mcp/internal/app"
+	"github.com/solhint-mcp/solhint-mcp/internal/lint"
 )
 
 var solidityGroup = group{
@@ -68,48 +70,36 @@ type solidityArgs struct {
 	Write, Unsafe                                 bool
 }
 
-func (a solidityArgs) code() (*solidity.Code, error) {
-	if len(a.Code) > solidity.MaxCodeSize {
+func (a solidityArgs) code() (*lint.Code, error) {
+	if len(a.Code) > app.MaxCodeSize {
 		return nil, errors.New("the code is larger than the limit of 2 MiB; save it in the project, and use lint_file or fix_file")
 	}
-	code := &solidity.Code{Text: a.Code}
+	code := &lint.Code{Text: a.Code}
 	if a.Config != nil {
 		code.Config = a.Config
 	}
 	return code, nil
 }
 
-// solidityFile checks that given names one Solidity file in the project.
-func (s *server) solidityFile(given string) (string, error) {
-	if s.Root == nil {
-		return "", s.RootErr
+// lintOne does a job on one file or on inline code. Whatever kept that from being linted is the call's error.
+func lintOne(ctx context.Context, c *call, job app.Job) (outcome lint.Fixed, name string, err error) {
+	path, name := "", "the code"
+	if job.Code == nil {
+		if path, err = c.app.SolidityFile(job.Paths[0]); err != nil {
+			return outcome, "", err
+		}
+		job.Paths, name = []string{path}, path
 	}
-	file, err := s.Root.Rel(given)
-	if err != nil {
-		return "", err
+	if outcome, err = c.app.LintSolidity(ctx, job); err != nil {
+		return outcome, "", err
 	}
-	switch info, err := s.Root.Stat(file); {
-	case errors.Is(err, fs.ErrNotExist):
-		return "", fmt.Errorf("there is no file %s in %s; give its path from that folder", file, s.Root.Dir())
-	case err != nil:
-		return "", err
-	case info.IsDir():
-		return "", fmt.Errorf("%s is a folder; pass it to lint_project as the pattern", file)
-	case !s.Solidity.Handles(file):
-		return "", fmt.Errorf("%s is not a .sol file; check_files takes other kinds", file)
+	switch i := slices.IndexFunc(outcome.Files, func(file lint.File) bool { return file.Path == path }); {
+	case i < 0:
+		err = fmt.Errorf("%s was not linted: the project excludes it (get_config shows the patterns)", name)
+	case outcome.Files[i].Err != nil && len(outcome.Files[i].Findings) == 0:
+		err = fmt.Errorf("%s was not linted: %w", name, outcome.Files[i].Err)
 	}
-	return file, nil
-}
-
-// onlyFile turns whatever kept a single file from being linted into the call's error.
-func onlyFile(result solidity.Result, name string) error {
-	switch {
-	case len(result.Files) == 0:
-		return fmt.Errorf("%s was not linted: the project excludes it (get_config shows the patterns)", name)
-	case result.Files[0].Err != nil && len(result.Files[0].Findings) == 0:
-		return fmt.Errorf("%s was not linted: %w", name, result.Files[0].Err)
-	}
-	return nil
+	return outcome, name, err
 }
 
 // paged binds a call's arguments, and answers with a page of what build makes of them.

@@ -2,7 +2,6 @@ package server
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -10,11 +9,7 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"github.com/solhint-mcp/solhint-mcp/internal/agentconfig"
-	"github.com/solhint-mcp/solhint-mcp/internal/lint"
-	"github.com/solhint-mcp/solhint-mcp/internal/protobuf"
 	"github.com/solhint-mcp/solhint-mcp/internal/report"
-	"github.com/solhint-mcp/solhint-mcp/internal/solidity"
 	"github.com/solhint-mcp/solhint-mcp/internal/solidity/config"
 )
 
@@ -23,44 +18,24 @@ func (s *server) explainRule(ctx context.Context, c *call) (*mcp.CallToolResult,
 	if err := c.bind(&args); err != nil {
 		return nil, err
 	}
-	doc, engine, err := s.explain(ctx, strings.TrimSpace(args.RuleID))
+	doc, engine, err := c.app.Explain(ctx, strings.TrimSpace(args.RuleID))
 	if err != nil {
 		return nil, err
 	}
 	return textResult(clip(fmt.Sprintf("%s, in %s\n\n%s", doc.ID, engine, report.RuleDoc(doc)), replyBudget/2)), nil
 }
 
-func (s *server) explain(ctx context.Context, id string) (doc lint.RuleDoc, engine string, err error) {
-	var otherIDs []string
-	for _, other := range []struct {
-		engine string
-		docs   []lint.RuleDoc
-	}{{"the native Protobuf engine", protobuf.Docs()}, {"the agent config engine", agentconfig.Docs()}} {
-		for _, doc := range other.docs {
-			if doc.ID == id {
-				return doc, other.engine, nil
-			}
-			otherIDs = append(otherIDs, doc.ID)
-		}
-	}
-	doc, engine, err = s.Solidity.Explain(ctx, id)
-	if unknown, ok := errors.AsType[*solidity.UnknownRuleError](err); ok {
-		unknown.Known = append(unknown.Known, otherIDs...)
-		err = fmt.Errorf("%w. For a rule of Oxlint, tsc or Biome, see that tool's documentation", unknown)
-	}
-	return doc, engine, err
-}
-
 func (s *server) getConfig(ctx context.Context, c *call) (*mcp.CallToolResult, error) {
 	return s.paged(c, func(solidityArgs) (*document, error) {
-		if s.Root == nil {
-			return nil, s.RootErr
-		}
-		setup, err := s.Solidity.Describe(ctx)
+		files, err := c.app.Files()
 		if err != nil {
 			return nil, err
 		}
-		doc := &document{title: fmt.Sprintf("Project: %s\nRuns: %s", s.Root.Dir(), setup.Engine)}
+		setup, err := c.app.DescribeSolhint(ctx)
+		if err != nil {
+			return nil, err
+		}
+		doc := &document{title: fmt.Sprintf("Project: %s\nRuns: %s", files.Dir(), setup.Engine)}
 		doc.add("", "Config, weakest first: "+strings.Join(setup.Sources, ", "))
 		if len(setup.Plugins) > 0 {
 			doc.add("", "Plugins: "+strings.Join(setup.Plugins, ", "))

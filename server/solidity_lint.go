@@ -3,15 +3,16 @@ package server
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"github.com/solhint-mcp/solhint-mcp/internal/app"
 	"github.com/solhint-mcp/solhint-mcp/internal/lint"
 	"github.com/solhint-mcp/solhint-mcp/internal/report"
-	"github.com/solhint-mcp/solhint-mcp/internal/solidity"
 )
 
 func (s *server) lintCode(ctx context.Context, c *call) (*mcp.CallToolResult, error) {
@@ -20,60 +21,58 @@ func (s *server) lintCode(ctx context.Context, c *call) (*mcp.CallToolResult, er
 		if err != nil {
 			return nil, err
 		}
-		return s.lintOne(ctx, solidity.Job{Code: code, Rule: args.Rule}, "the code", "fix_solidity")
+		return s.reportOne(ctx, c, lint.Request{Code: code, Rule: args.Rule}, "fix_solidity")
 	})
 }
 
 func (s *server) lintFile(ctx context.Context, c *call) (*mcp.CallToolResult, error) {
 	return s.paged(c, func(args solidityArgs) (*document, error) {
-		file, err := s.solidityFile(args.FilePath)
-		if err != nil {
-			return nil, err
-		}
-		return s.lintOne(ctx, solidity.Job{Paths: []string{file}, Rule: args.Rule}, file, "fix_file")
+		return s.reportOne(ctx, c, lint.Request{Paths: []string{args.FilePath}, Rule: args.Rule}, "fix_file")
 	})
 }
 
-func (s *server) lintOne(ctx context.Context, job solidity.Job, name, fixTool string) (*document, error) {
-	result, err := s.Solidity.Check(ctx, job)
-	if err == nil {
-		err = onlyFile(result, name)
-	}
+func (s *server) reportOne(ctx context.Context, c *call, request lint.Request, fixTool string) (*document, error) {
+	outcome, name, err := lintOne(ctx, c, app.Job{Request: request})
 	if err != nil {
 		return nil, err
 	}
-	return s.lintDocument(result, name, job.Rule, fixTool), nil
+	return s.lintDocument(outcome.Result, name, request.Rule, fixTool), nil
 }
 
 func (s *server) lintProject(ctx context.Context, c *call) (*mcp.CallToolResult, error) {
 	return s.paged(c, func(args solidityArgs) (*document, error) {
-		if s.Root == nil {
-			return nil, s.RootErr
-		}
-		files, pattern, walkErr := s.Solidity.Targets(ctx, args.Pattern)
-		files = slices.DeleteFunc(files, func(file string) bool {
-			return !s.Solidity.Handles(file) || strings.Contains("/"+file, "/node_modules/")
-		})
-		if len(files) == 0 {
-			return nil, cmp.Or(walkErr, fmt.Errorf("nothing was linted: no .sol file outside node_modules matches %s in %s; give another pattern",
-				pattern, s.Root.Dir()))
-		}
-		result, err := s.Solidity.Check(ctx, solidity.Job{Paths: files, Rule: args.Rule, Progress: c.progress(ctx)})
+		files, err := c.app.Files()
 		if err != nil {
 			return nil, err
 		}
-		if len(result.Files) == 0 {
+		sources, err := c.app.SoliditySources(ctx, args.Pattern)
+		if err != nil {
+			return nil, err
+		}
+		pattern, unread := sources.Patterns[0], errors.Join(sources.Unread...)
+		paths := slices.DeleteFunc(sources.Paths, func(file string) bool {
+			return !c.app.IsSolidity(file) || strings.Contains("/"+file, "/node_modules/")
+		})
+		if len(paths) == 0 {
+			return nil, cmp.Or(unread, fmt.Errorf("nothing was linted: no .sol file outside node_modules matches %s in %s; give another pattern",
+				pattern, files.Dir()))
+		}
+		outcome, err := c.app.LintSolidity(ctx, app.Job{Request: lint.Request{Paths: paths, Rule: args.Rule, Progress: c.progress(ctx)}})
+		if err != nil {
+			return nil, err
+		}
+		if len(outcome.Files) == 0 {
 			return nil, fmt.Errorf("nothing was linted: the project excludes every file that matches %s (get_config shows the patterns)", pattern)
 		}
-		if walkErr != nil {
-			result.Degraded = append(result.Degraded, "some folders were not searched: "+walkErr.Error())
+		if unread != nil {
+			outcome.Degraded = append(outcome.Degraded, "some folders were not searched: "+unread.Error())
 		}
-		return s.lintDocument(result, fmt.Sprintf("%s (%s)", report.Count(len(result.Files), "file"), pattern), args.Rule, "fix_file"), nil
+		return s.lintDocument(outcome.Result, fmt.Sprintf("%s (%s)", report.Count(len(outcome.Files), "file"), pattern), args.Rule, "fix_file"), nil
 	})
 }
 
-func (s *server) lintDocument(result solidity.Result, subject, rule, fixTool string) *document {
-	doc := &document{title: summary(result.Result, subject)}
+func (s *server) lintDocument(result lint.Result, subject, rule, fixTool string) *document {
+	doc := &document{title: summary(result, subject)}
 	if rule != "" {
 		doc.title += ", showing only " + rule
 	}
@@ -85,6 +84,6 @@ func (s *server) lintDocument(result solidity.Result, subject, rule, fixTool str
 		doc.title += "\nThe server's --bundled-solhint flag would run these rules natively, hundreds of times faster."
 	}
 	doc.overview = ruleTable(result.Files)
-	doc.addFindings(result.Result, false)
+	doc.addFindings(result, false)
 	return doc
 }

@@ -135,20 +135,24 @@ func (s *stdio) accept(line []byte) {
 // admit hands one message to the SDK, or refuses it.
 func (s *stdio) admit(data []byte, group *batch) {
 	message, err := jsonrpc.DecodeMessage(data)
-	if _, isResponse := message.(*jsonrpc.Response); isResponse && isReply(data) {
-		return // This server asks nothing, so it awaits no reply.
-	}
+	_, isResponse := message.(*jsonrpc.Response)
 	request, isRequest := message.(*jsonrpc.Request)
 	switch {
+	case isResponse && isReply(data):
+		s.deliver(message) // The SDK drops one that it does not await.
 	case err != nil || !isRequest:
 		s.refuse(group, idOf(data), jsonrpc.CodeInvalidRequest, `this is not a JSON-RPC request: it needs "jsonrpc": "2.0" and a "method"`)
 	case !s.track(request, group):
 		s.refuse(group, nil, jsonrpc.CodeInvalidRequest, "a request with this id is still running; give each request its own id")
 	default:
-		select {
-		case s.incoming <- request:
-		case <-s.stopped:
-		}
+		s.deliver(request)
+	}
+}
+
+func (s *stdio) deliver(message jsonrpc.Message) {
+	select {
+	case s.incoming <- message:
+	case <-s.stopped:
 	}
 }
 

@@ -36,7 +36,7 @@ func exchange(t *testing.T, protocol string, lines ...string) string {
 	}
 	var out bytes.Buffer
 	input := fmt.Sprintf(handshake, protocol) + strings.Join(lines, "\r\n")
-	if err := serveTools(t.Context(), strings.NewReader(input), &out, "1", "", tools); err != nil {
+	if err := newServer(Options{Version: "1"}).serve(t.Context(), strings.NewReader(input), &out, "", tools); err != nil {
 		t.Fatal(err)
 	}
 	return out.String()

@@ -13,6 +13,7 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"github.com/solhint-mcp/solhint-mcp/internal/app"
 	"github.com/solhint-mcp/solhint-mcp/internal/parallel"
 	"github.com/solhint-mcp/solhint-mcp/internal/suggest"
 )
@@ -25,6 +26,7 @@ type tool struct {
 	outputSchema json.RawMessage
 	// writes is true if the tool can change the project's files.
 	writes bool
+	lane   lane
 	// run's error goes to the agent as the reply, so it should say what to do next.
 	run func(ctx context.Context, c *call) (*mcp.CallToolResult, error)
 }
@@ -65,17 +67,19 @@ func (t tool) definition() *mcp.Tool {
 	return definition
 }
 
-func (t tool) handle(ctx context.Context, request *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
-	var result *mcp.CallToolResult
-	err := parallel.Guard(func() (err error) {
-		result, err = t.run(ctx, &call{tool: t, request: request})
-		return err
-	})
-	if err != nil {
-		result = textResult(clip(err.Error(), maxErrorSize))
-		result.IsError = true
+func (s *server) handler(t tool) mcp.ToolHandler {
+	return func(ctx context.Context, request *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+		var result *mcp.CallToolResult
+		err := parallel.Guard(func() (err error) {
+			result, err = s.calls.run(ctx, &call{tool: t, request: request, app: s.projects.get(ctx, request.Session)})
+			return err
+		})
+		if err != nil {
+			result = textResult(clip(err.Error(), maxErrorSize))
+			result.IsError = true
+		}
+		return result, nil
 	}
-	return result, nil
 }
 
 func textResult(text string) *mcp.CallToolResult {
@@ -86,6 +90,7 @@ func textResult(text string) *mcp.CallToolResult {
 type call struct {
 	tool    tool
 	request *mcp.CallToolRequest
+	app     *app.App
 }
 
 // bind checks the arguments against the tool's parameters and decodes them into args.

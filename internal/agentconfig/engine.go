@@ -3,6 +3,7 @@ package agentconfig
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"github.com/solhint-mcp/solhint-mcp/internal/lint"
 	"github.com/solhint-mcp/solhint-mcp/internal/toolset"
@@ -11,13 +12,16 @@ import (
 
 // Engine lints one project for agents and for check. It starts no server and reads nothing outside the root.
 type Engine struct {
-	Root *workspace.Root
+	Root *workspace.Snapshot
 	// OwnTools is as in Options.
 	OwnTools func(groups []string) []toolset.Tool
 }
 
 // Name is the engine's key in configs and replies.
 func (*Engine) Name() string { return "agentConfig" }
+
+// Rules documents every rule.
+func (*Engine) Rules() []lint.RuleDoc { return Docs() }
 
 // Handles reports whether path is an instruction file or a host config of the project.
 func (*Engine) Handles(path string) bool {
@@ -40,7 +44,9 @@ func (e *Engine) Lint(ctx context.Context, request lint.Request) (lint.Result, e
 	}
 	// Some servers can never be pinned, and a project that names one must still be able to pass.
 	result := report.Result()
-	result.Caveats, result.Degraded = result.Degraded, nil
+	if last := len(result.Degraded) - 1; last >= 0 && strings.HasPrefix(result.Degraded[last], skippedRules) {
+		result.Caveats, result.Degraded = result.Degraded[last:], result.Degraded[:last]
+	}
 	return result, nil
 }
 

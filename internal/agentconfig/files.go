@@ -118,7 +118,7 @@ func isSearched(folder string) bool {
 
 // Project is the files of one folder tree that a run reads.
 type Project struct {
-	Root *workspace.Root
+	Root *workspace.Snapshot
 	// Label goes before each path in the report.
 	Label string
 	// Files are checked. Context files only say which servers and tools exist.
@@ -194,7 +194,7 @@ func (p *Project) search(ctx context.Context, folder string) []string {
 }
 
 // UserConfigs are the hosts' configs in home, the user's home folder.
-func UserConfigs(home *workspace.Root) Project {
+func UserConfigs(home *workspace.Snapshot) Project {
 	project := Project{Root: home, Label: "~/", Personal: true}
 	for _, file := range []string{
 		".claude.json", ".codex/config.toml", ".cursor/mcp.json", ".codeium/windsurf/mcp_config.json",

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -58,7 +59,7 @@ func newEngine(t testing.TB, project files) *Engine {
 		t.Fatal(err)
 	}
 	t.Cleanup(root.Close)
-	return &Engine{Root: root, OwnTools: ownTools}
+	return &Engine{Root: root.Snapshot, OwnTools: ownTools}
 }
 
 func check(t testing.TB, project files, toolLists ...string) *Report {
@@ -181,7 +182,11 @@ func TestOneFileGetsTheSameFindingsAsInAWholeRun(t *testing.T) {
 	}
 	result, err := newEngine(t, project).Lint(t.Context(), lint.Request{Paths: []string{"CLAUDE.md"}})
 	want := []lint.Finding{{Rule: unknownTool.id, Severity: lint.Error, Line: 1, Column: 28, Message: `The server "notes" has no tool "list_note". Did you mean "list_notes"?`}}
-	if err != nil || len(result.Files) != 1 || !slices.Equal(result.Files[0].Findings, want) || result.Caveats != nil {
+	same := func(got, want lint.Finding) bool {
+		want.Span = lint.Span{Source: got.Span.Source, Start: 27, End: 27}
+		return reflect.DeepEqual(got, want)
+	}
+	if err != nil || len(result.Files) != 1 || !slices.EqualFunc(result.Files[0].Findings, want, same) || result.Caveats != nil {
 		t.Errorf("got %+v, %v", result, err)
 	}
 }

@@ -21,11 +21,13 @@ type Engine struct {
 	FixWith string
 	// Timeout is the engine's deadline unless the config sets one. Zero means none.
 	Timeout time.Duration
+	// ByName is true if a file's name decides how it is judged, so that the engine gets every link to it too.
+	ByName bool
 }
 
 // Checker checks one project. It is safe for concurrent use.
 type Checker struct {
-	Root    *workspace.Root
+	Root    *workspace.Snapshot
 	Engines []Engine
 	History *loops.History
 	// Warn is told of trouble that does not affect a result.
@@ -57,7 +59,7 @@ func (c *Checker) Check(ctx context.Context, paths []string, progress Progress) 
 	if err != nil {
 		return nil, err
 	}
-	runs := c.plan(chosen.files, settings)
+	runs := c.plan(chosen, settings)
 	runAll(ctx, runs, settings, progress)
 	if err := ctx.Err(); err != nil {
 		return nil, err
@@ -76,7 +78,7 @@ func (c *Checker) engineNames() []string {
 }
 
 // plan gives each engine its files. One that gets none is idle from the start.
-func (c *Checker) plan(files []string, settings config) []*run {
+func (c *Checker) plan(chosen workspace.Selection, settings config) []*run {
 	runs := make([]*run, len(c.Engines))
 	for i, engine := range c.Engines {
 		on, configured := settings.engines[engine.Name()]
@@ -86,7 +88,12 @@ func (c *Checker) plan(files []string, settings config) []*run {
 			r.result.Idle = "off in " + settings.file
 			continue
 		}
-		r.request.Paths = slices.DeleteFunc(slices.Clone(files), func(file string) bool { return !engine.Handles(file) })
+		files := slices.Clone(chosen.Files)
+		if engine.ByName {
+			files = append(files, chosen.Aliases...)
+		}
+		r.request.Paths = slices.DeleteFunc(files, func(file string) bool { return !engine.Handles(file) })
+		slices.Sort(r.request.Paths)
 		if len(r.request.Paths) == 0 {
 			r.result.Idle = lint.NoFiles
 		}
@@ -175,8 +182,7 @@ func jsonSize(value any) int {
 func (c *Checker) Loops() ([]loops.Warning, error) {
 	warnings, err := c.History.Loops()
 	return slices.DeleteFunc(warnings, func(warning loops.Warning) bool {
-		_, err := c.Root.Stat(warning.File)
-		return err != nil
+		return !c.Root.Exists(warning.File)
 	}), err
 }
 
@@ -194,7 +200,7 @@ func (c *Checker) EnginesInUse(ctx context.Context) (used, throughout []string, 
 		return nil, nil, err
 	}
 	chosen, err := c.selectFiles(ctx, []string{"."}, settings)
-	for _, r := range c.plan(chosen.files, settings) {
+	for _, r := range c.plan(chosen, settings) {
 		anywhere, everywhere := len(r.request.Paths) > 0, true
 		if detector, detects := r.Engine.Engine.(Detector); detects && anywhere {
 			anywhere, everywhere = detector.InUse(r.request.Paths)

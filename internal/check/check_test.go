@@ -22,6 +22,7 @@ type scripted struct {
 }
 
 func (s scripted) Name() string             { return s.name }
+func (scripted) Rules() []lint.RuleDoc      { return nil }
 func (s scripted) Handles(file string) bool { return path.Ext(file) == "."+s.name }
 
 func (s scripted) Lint(ctx context.Context, request lint.Request) (lint.Result, error) {
@@ -53,7 +54,7 @@ func newChecker(t *testing.T, files map[string]string, engines ...scripted) *Che
 		t.Fatal(err)
 	}
 	t.Cleanup(root.Close)
-	checker := &Checker{Root: root, History: loops.Open(t.TempDir(), dir), Warn: func(err error) { t.Error(err) }}
+	checker := &Checker{Root: root.Snapshot, History: loops.Open(t.TempDir(), dir), Warn: func(err error) { t.Error(err) }}
 	for _, engine := range engines {
 		checker.Engines = append(checker.Engines, Engine{Engine: engine})
 	}

@@ -36,9 +36,9 @@ type config struct {
 }
 
 // loadConfig reads the config anew, so that a change applies to the next check.
-func loadConfig(root *workspace.Root, engines []string) (config, error) {
+func loadConfig(root *workspace.Snapshot, engines []string) (config, error) {
 	for _, name := range configFiles {
-		text, err := root.ReadFile(name)
+		text, err := root.ReadText(name)
 		if errors.Is(err, fs.ErrNotExist) {
 			continue
 		} else if err != nil {
@@ -137,7 +137,7 @@ func StarterConfig(engines []string) string {
 // ExistingConfig names the config that the project has, or returns "".
 func (c *Checker) ExistingConfig() string {
 	for _, name := range configFiles {
-		if _, err := c.Root.Stat(name); err == nil {
+		if c.Root.Exists(name) {
 			return name
 		}
 	}

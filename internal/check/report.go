@@ -3,7 +3,6 @@ package check
 import (
 	"encoding/hex"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
@@ -11,6 +10,7 @@ import (
 	"github.com/solhint-mcp/solhint-mcp/internal/check/loops"
 	"github.com/solhint-mcp/solhint-mcp/internal/lint"
 	"github.com/solhint-mcp/solhint-mcp/internal/report"
+	"github.com/solhint-mcp/solhint-mcp/internal/workspace"
 )
 
 // The statuses of a check.
@@ -62,7 +62,7 @@ type Report struct {
 	remarks []string
 }
 
-func newReport(runs []*run, chosen selection, settings config) *Report {
+func newReport(runs []*run, chosen workspace.Selection, settings config) *Report {
 	r := &Report{Response: Response{SchemaVersion: "1.1", Engines: map[string]EngineStatus{}}}
 	var issues []cluster.Issue
 	var failed []string
@@ -156,21 +156,24 @@ func accountedFor(runs []*run) map[string]bool {
 }
 
 // passedOver lists the named files of which the report would otherwise say nothing.
-func passedOver(runs []*run, chosen selection) []string {
+func passedOver(runs []*run, chosen workspace.Selection) []string {
 	mentioned := accountedFor(runs)
 	for _, r := range runs {
 		for _, path := range r.result.Uncovered {
 			mentioned[path] = true
 		}
 	}
-	return slices.DeleteFunc(slices.Clone(chosen.named), func(path string) bool { return mentioned[path] })
+	for _, path := range chosen.Aliases {
+		mentioned[path] = true
+	}
+	return slices.DeleteFunc(slices.Clone(chosen.Named), func(path string) bool { return mentioned[path] })
 }
 
 // unchecked describes the files that fell between the engines.
-func unchecked(runs []*run, chosen selection, settings config) []string {
+func unchecked(runs []*run, chosen workspace.Selection, settings config) []string {
 	var gaps, missed, cures []string
-	for _, err := range chosen.unreadable {
-		gaps = append(gaps, fmt.Sprintf("Cannot list %v.", report.OneLine(err.Error())))
+	for _, failure := range chosen.Unread {
+		gaps = append(gaps, fmt.Sprintf("Cannot list %v.", report.OneLine(failure.Err.Error())))
 	}
 	accounted := accountedFor(runs)
 	for _, r := range runs {
@@ -200,17 +203,16 @@ func firstFew(items []string, separator string) string {
 }
 
 func mergeFiles(runs []*run) []lint.File {
-	findings := map[string][]lint.Finding{}
-	for _, r := range runs {
-		for _, file := range r.result.Files {
-			findings[file.Path] = append(findings[file.Path], file.Findings...)
-		}
+	results := make([]lint.Result, len(runs))
+	for i, r := range runs {
+		results[i] = r.result
 	}
-	files := make([]lint.File, 0, len(findings))
-	for _, path := range slices.Sorted(maps.Keys(findings)) {
-		lint.Sort(findings[path])
-		files = append(files, lint.File{Path: path, Findings: findings[path]})
+	files := lint.Merge(results...).Files
+	for i := range files {
+		files[i].Err = nil // The gaps tell of it.
+		lint.Sort(files[i].Findings)
 	}
+	slices.SortFunc(files, func(a, b lint.File) int { return strings.Compare(a.Path, b.Path) })
 	return files
 }
 

@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/solhint-mcp/solhint-mcp/internal/app"
 	"github.com/solhint-mcp/solhint-mcp/internal/buildinfo"
 	"github.com/solhint-mcp/solhint-mcp/internal/check"
 	"github.com/solhint-mcp/solhint-mcp/internal/check/cluster"
@@ -22,7 +23,7 @@ var checkFormats = []string{"text", "json", "github", "sarif"}
 type checkOptions struct {
 	format         string
 	failOnPriority int
-	engines        engineFlags
+	engines        app.Options
 }
 
 func newCheckCommand() *cobra.Command {
@@ -46,26 +47,24 @@ Exits 1 on issues, 2 if there are none but something could not be checked, else 
 			if len(paths) == 0 {
 				paths = []string{"."}
 			}
-			return options.run(cmd, paths)
+			return withApp(withState(options.engines, cmd.ErrOrStderr()), func(project *app.App, _ *workspace.Snapshot) error {
+				return options.run(cmd, project, paths)
+			})
 		},
 	}
 	flags := cmd.Flags()
 	flags.StringVarP(&options.format, "format", "f", "text", "output `FORMAT`: "+strings.Join(checkFormats, ", "))
 	flags.IntVar(&options.failOnPriority, "fail-on-priority", cluster.LeastUrgent, "exit 1 only for clusters of priority `N` or more urgent; 1 is the most")
-	options.engines.register(flags)
+	registerEngineFlags(flags, &options.engines)
 	return cmd
 }
 
-func (o *checkOptions) run(cmd *cobra.Command, paths []string) error {
-	root, err := workspace.OpenTrusted(".")
+func (o *checkOptions) run(cmd *cobra.Command, project *app.App, paths []string) error {
+	checker, err := project.Checker()
 	if err != nil {
 		return err
 	}
-	defer root.Close()
 	stderr := cmd.ErrOrStderr()
-	checker, release := o.engines.newChecker(root, stderr)
-	defer release()
-
 	const clearLine = "\r\x1b[K"
 	var progress check.Progress
 	if wantsColor(stderr) {
@@ -78,7 +77,7 @@ func (o *checkOptions) run(cmd *cobra.Command, paths []string) error {
 	if err != nil {
 		return err
 	}
-	if err := o.print(cmd.OutOrStdout(), found, root.Dir()); err != nil {
+	if err := o.print(cmd.OutOrStdout(), found, checker.Root.Dir()); err != nil {
 		return err
 	}
 	if o.format != "text" {

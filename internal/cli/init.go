@@ -15,6 +15,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/solhint-mcp/solhint-mcp/internal/app"
 	"github.com/solhint-mcp/solhint-mcp/internal/buildinfo"
 	"github.com/solhint-mcp/solhint-mcp/internal/check"
 	"github.com/solhint-mcp/solhint-mcp/internal/setup"
@@ -103,8 +104,12 @@ func (r *initRun) setUp(ctx context.Context, clientIDs []string) error {
 }
 
 func (r *initRun) setUpConfig(ctx context.Context, root *workspace.Root) error {
-	checker, release := new(engineFlags).newChecker(root, r.stderr)
-	defer release()
+	project := app.New(root, withState(app.Options{}, r.stderr))
+	defer project.Close()
+	checker, err := project.Checker()
+	if err != nil {
+		return err
+	}
 	engines, throughout, err := checker.EnginesInUse(ctx)
 	if err != nil {
 		return err

@@ -4,15 +4,16 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"github.com/solhint-mcp/solhint-mcp/internal/app"
 	"github.com/solhint-mcp/solhint-mcp/internal/buildinfo"
 	"github.com/solhint-mcp/solhint-mcp/internal/lint"
 	"github.com/solhint-mcp/solhint-mcp/internal/report"
-	"github.com/solhint-mcp/solhint-mcp/internal/solidity"
 	"github.com/solhint-mcp/solhint-mcp/internal/workspace"
 )
 
@@ -21,10 +22,10 @@ const exitBadOptions = 255
 
 // lintFlags are Solhint's, and apply to the subcommands too.
 type lintFlags struct {
-	engineFlags
-	format, configFile, ignoreFile string
-	maxWarnings                    int
-	quiet, save                    bool
+	engines     app.Options
+	format      string
+	maxWarnings int
+	quiet, save bool
 }
 
 func newLintCommand() *cobra.Command {
@@ -47,12 +48,9 @@ Exit 0: no errors. 1: errors, or too many warnings. 255: it could not run.`,
 			if initFile {
 				return asSolhint(writeSampleConfig(cmd))
 			}
-			return flags.withEngine(func(engine *solidity.Engine, root *workspace.Root) error {
-				result, err := lintFiles(cmd, engine, root, args, fix || unsafe, unsafe)
-				if err != nil {
-					return err
-				}
-				return flags.print(cmd, root, result)
+			job := app.Job{Request: lint.Request{Unsafe: unsafe}, Mode: modeOf(fix, unsafe), SolhintOnly: true}
+			return flags.withApp(func(project *app.App, files *workspace.Snapshot) error {
+				return flags.lintFiles(cmd, project, files.Dir(), args, job)
 			})
 		},
 	}
@@ -71,10 +69,10 @@ Exit 0: no errors. 1: errors, or too many warnings. 255: it could not run.`,
 }
 
 func (f *lintFlags) register(flags *pflag.FlagSet) {
-	f.engineFlags.register(flags)
+	registerEngineFlags(flags, &f.engines)
 	flags.StringVarP(&f.format, "formatter", "f", "stylish", "the report's `FORMAT`: "+report.Names())
-	flags.StringVarP(&f.configFile, "config", "c", "", "use this config `FILE` alone")
-	flags.StringVar(&f.ignoreFile, "ignore-path", "", "use this `FILE` in place of .solhintignore")
+	flags.StringVarP(&f.engines.SolhintConfig, "config", "c", "", "use this config `FILE` alone")
+	flags.StringVar(&f.engines.SolhintIgnore, "ignore-path", "", "use this `FILE` in place of .solhintignore")
 	flags.IntVarP(&f.maxWarnings, "max-warnings", "w", -1, "fail if there are more than `N` warnings")
 	flags.BoolVarP(&f.quiet, "quiet", "q", false, "report errors only")
 	flags.BoolVar(&f.save, "save", false, "also save the report in a dated file")
@@ -96,70 +94,49 @@ func asSolhint(err error) error {
 	return &exitError{exitBadOptions, err}
 }
 
-func (f *lintFlags) withEngine(use func(*solidity.Engine, *workspace.Root) error) error {
+func (f *lintFlags) withApp(use func(*app.App, *workspace.Snapshot) error) error {
 	if _, err := report.Lookup(f.format); err != nil {
 		return asSolhint(err)
 	}
-	root, err := workspace.OpenTrusted(".")
-	if err != nil {
-		return asSolhint(err)
-	}
-	defer root.Close()
-	options := f.solidityOptions(root)
-	options.ConfigFile, options.IgnoreFile = f.configFile, f.ignoreFile
-	engine := solidity.New(options)
-	defer engine.Close()
-	return asSolhint(use(engine, root))
+	return asSolhint(withApp(f.engines, use))
 }
 
-func lintFiles(cmd *cobra.Command, engine *solidity.Engine, root *workspace.Root, patterns []string, fix, unsafe bool) (lint.Result, error) {
-	if len(patterns) == 0 {
-		patterns = []string{""}
+func (f *lintFlags) lintFiles(cmd *cobra.Command, project *app.App, dir string, targets []string, job app.Job) error {
+	sources, err := project.SoliditySources(cmd.Context(), targets...)
+	if err != nil {
+		return err
 	}
-	var job solidity.Job
-	var missed []string
-	seen := map[string]bool{}
-	for _, pattern := range patterns {
-		files, used, err := engine.Targets(cmd.Context(), pattern)
-		switch {
-		case errors.Is(err, workspace.ErrOutside):
-			return lint.Result{}, err
-		case err != nil:
+	job.Paths = sources.Paths
+	outcome, err := project.LintSolidity(cmd.Context(), job)
+	if err != nil {
+		return err
+	}
+	var missed, unread []string
+	for _, pattern := range sources.Unmatched {
+		missed = append(missed, "no .sol file matches "+pattern)
+	}
+	for _, err := range sources.Unread {
+		if workspace.IsMissing(err) { // As in Solhint, the other targets decide.
 			missed = append(missed, err.Error())
-		case len(files) == 0:
-			missed = append(missed, "no .sol file matches "+used)
-		}
-		for _, file := range files {
-			if !seen[file] {
-				seen[file], job.Paths = true, append(job.Paths, file)
-			}
+		} else {
+			unread = append(unread, "cannot search "+err.Error())
 		}
 	}
-	var result solidity.Result
-	var err error
-	if fix {
-		result, err = fixFiles(cmd, engine, root, job, unsafe)
-	} else {
-		result, err = engine.Check(cmd.Context(), job)
-	}
-	if err == nil && len(result.Files) == 0 {
+	if len(outcome.Files) == 0 {
 		if len(job.Paths) > 0 {
 			missed = append(missed, "excludedFiles or the ignore file excludes every match")
 		}
-		err = errors.New("no files to lint: " + strings.Join(missed, "; "))
+		return errors.New("no files to lint: " + strings.Join(slices.Concat(missed, unread), "; "))
 	}
-	result.Degraded = append(result.Degraded, missed...)
-	return result.Result, err
+	if job.Mode == app.Write {
+		printFixes(cmd, outcome)
+	}
+	outcome.Degraded = append(outcome.Degraded, missed...)
+	return f.print(cmd, dir, outcome.Result, unread)
 }
 
-func fixFiles(cmd *cobra.Command, engine *solidity.Engine, root *workspace.Root, job solidity.Job, unsafe bool) (solidity.Result, error) {
-	fixed, err := engine.Fix(cmd.Context(), job, unsafe)
-	if err != nil {
-		return solidity.Result{}, err
-	}
-	if err := root.Write(fixed.Changes...); err != nil {
-		return solidity.Result{}, err
-	}
+// printFixes sums up what was fixed, and adds to each finding that remains why its fix was withheld.
+func printFixes(cmd *cobra.Command, fixed lint.Fixed) {
 	if len(fixed.Changes) > 0 {
 		fmt.Fprintf(cmd.ErrOrStderr(), "Fixed in %s: %s\n", report.Count(len(fixed.Changes), "file"), report.Tally(fixed.Counts))
 	}
@@ -180,7 +157,6 @@ func fixFiles(cmd *cobra.Command, engine *solidity.Engine, root *workspace.Root,
 	if len(withheld) > 0 {
 		fmt.Fprintf(cmd.ErrOrStderr(), "Withheld: %s\n", report.Tally(withheld))
 	}
-	return fixed.Result, nil
 }
 
 func writeSampleConfig(cmd *cobra.Command) error {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -12,11 +13,10 @@ import (
 	"github.com/solhint-mcp/solhint-mcp/internal/buildinfo"
 	"github.com/solhint-mcp/solhint-mcp/internal/lint"
 	"github.com/solhint-mcp/solhint-mcp/internal/report"
-	"github.com/solhint-mcp/solhint-mcp/internal/workspace"
 )
 
-// print writes the report, and returns the exit code that it calls for.
-func (f *lintFlags) print(cmd *cobra.Command, root *workspace.Root, result lint.Result) error {
+// print writes the report, and returns the exit code that it calls for. unread tells of the folders that could not be searched.
+func (f *lintFlags) print(cmd *cobra.Command, dir string, result lint.Result, unread []string) error {
 	totals := lint.Count(result.Files)
 	for i, file := range result.Files {
 		if f.quiet {
@@ -36,7 +36,7 @@ func (f *lintFlags) print(cmd *cobra.Command, root *workspace.Root, result lint.
 	if err != nil {
 		return err
 	}
-	content := report.Report{Files: result.Files, Degraded: result.Degraded, Dir: root.Dir()}
+	content := report.Report{Files: result.Files, Degraded: result.Degraded, Failures: unread, Dir: dir}
 	if f.save {
 		var saved bytes.Buffer
 		if err := errors.Join(formatter.Write(&saved, content), createFile(time.Now().Format("20060102150405")+"_solhintReport.txt", saved.Bytes())); err != nil {
@@ -51,6 +51,8 @@ func (f *lintFlags) print(cmd *cobra.Command, root *workspace.Root, result lint.
 	case totals.Failed > 0:
 		failed := result.Files[slices.IndexFunc(result.Files, func(file lint.File) bool { return file.Err != nil })]
 		return fmt.Errorf("%s could not be linted; %s: %w", report.Count(totals.Failed, "file"), failed.Path, failed.Err)
+	case len(unread) > 0:
+		return errors.New(report.OneLine(strings.Join(unread, "; ")))
 	case totals.Errors > 0:
 		return &exitError{code: exitFindings}
 	case f.maxWarnings >= 0 && totals.Warnings > f.maxWarnings:

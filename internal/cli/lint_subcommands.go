@@ -12,9 +12,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/solhint-mcp/solhint-mcp/internal/app"
 	"github.com/solhint-mcp/solhint-mcp/internal/buildinfo"
+	"github.com/solhint-mcp/solhint-mcp/internal/lint"
 	"github.com/solhint-mcp/solhint-mcp/internal/report"
-	"github.com/solhint-mcp/solhint-mcp/internal/solidity"
 	"github.com/solhint-mcp/solhint-mcp/internal/solidity/config"
 	"github.com/solhint-mcp/solhint-mcp/internal/workspace"
 )
@@ -27,17 +28,17 @@ func newLintStdinCommand(flags *lintFlags) *cobra.Command {
 		Example: "  cat Vault.sol | solhint-mcp lint stdin -f json",
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			return flags.withEngine(func(engine *solidity.Engine, root *workspace.Root) error {
+			return flags.withApp(func(project *app.App, root *workspace.Snapshot) error {
 				code, err := readCode(cmd, root, filename)
 				if err != nil {
 					return err
 				}
-				result, err := engine.Check(cmd.Context(), solidity.Job{Code: code})
+				result, err := project.LintSolidity(cmd.Context(), app.Job{Request: lint.Request{Code: code}, SolhintOnly: true})
 				if err != nil {
 					return err
 				}
 				result.Files[0].Path = cmp.Or(filename, "stdin")
-				return flags.print(cmd, root, result.Result)
+				return flags.print(cmd, root.Dir(), result.Result, nil)
 			})
 		},
 	}
@@ -45,8 +46,8 @@ func newLintStdinCommand(flags *lintFlags) *cobra.Command {
 	return cmd
 }
 
-func readCode(cmd *cobra.Command, root *workspace.Root, filename string) (*solidity.Code, error) {
-	code := &solidity.Code{}
+func readCode(cmd *cobra.Command, root *workspace.Snapshot, filename string) (*lint.Code, error) {
+	code := &lint.Code{}
 	if filename != "" {
 		code.Path, _ = root.Rel(filename) // A file elsewhere has no place in the project.
 		var err error
@@ -72,8 +73,8 @@ func newListRulesCommand(flags *lintFlags) *cobra.Command {
 		Example: "  solhint-mcp lint list-rules",
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			return flags.withEngine(func(engine *solidity.Engine, _ *workspace.Root) error {
-				setup, err := engine.Describe(cmd.Context())
+			return flags.withApp(func(project *app.App, _ *workspace.Snapshot) error {
+				setup, err := project.DescribeSolhint(cmd.Context())
 				if err != nil {
 					return err
 				}

@@ -17,10 +17,6 @@ import (
 	"github.com/solhint-mcp/solhint-mcp/server"
 )
 
-func newAgentConfigEngine(root *workspace.Root) *agentconfig.Engine {
-	return &agentconfig.Engine{Root: root, OwnTools: server.Tools}
-}
-
 type lintConfigFlags struct {
 	snapshots, pins, ignore  []string
 	user                     bool
@@ -75,7 +71,6 @@ func (f *lintConfigFlags) run(cmd *cobra.Command, args []string) error {
 		f.options.Lists = append(f.options.Lists, list)
 	}
 	var projects configProjects
-	defer projects.close()
 	if err := projects.open(cmd.Context(), args, workspace.ParseIgnore(strings.Join(f.ignore, "\n")), f.user); err != nil {
 		return err
 	}

@@ -50,7 +50,7 @@ func (p *configProjects) open(ctx context.Context, targets []string, ignored wor
 	}
 	home, err := workspace.OpenTrusted(homeDir)
 	if err == nil {
-		*p = append(*p, agentconfig.UserConfigs(home))
+		*p = append(*p, agentconfig.UserConfigs(home.Snapshot))
 	}
 	return err
 }
@@ -66,11 +66,9 @@ func (p *configProjects) addRepositoryAround(ctx context.Context, dir string) er
 		return err
 	}
 	below, _ := root.Rel(dir) // It is inside by construction.
-	around := agentconfig.Project{Root: root, Label: strings.Repeat("../", strings.Count(below, "/")+1)}
+	around := agentconfig.Project{Root: root.Snapshot, Label: strings.Repeat("../", strings.Count(below, "/")+1)}
 	if around.AddContext(ctx, below, nil); around.DefinesServers() {
 		*p = append(*p, around)
-	} else {
-		root.Close()
 	}
 	return nil
 }
@@ -101,14 +99,8 @@ func (p *configProjects) at(dir, label string) (*agentconfig.Project, error) {
 	if err != nil {
 		return nil, err
 	}
-	*p = append(*p, agentconfig.Project{Root: root, Label: label})
+	*p = append(*p, agentconfig.Project{Root: root.Snapshot, Label: label})
 	return &(*p)[len(*p)-1], nil
-}
-
-func (p *configProjects) close() {
-	for _, project := range *p {
-		project.Root.Close()
-	}
 }
 
 // projectFolder is the top of the repository that holds a path. Outside one, it

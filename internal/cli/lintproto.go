@@ -8,13 +8,15 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/solhint-mcp/solhint-mcp/internal/app"
 	"github.com/solhint-mcp/solhint-mcp/internal/protobuf"
 	"github.com/solhint-mcp/solhint-mcp/internal/report"
 	"github.com/solhint-mcp/solhint-mcp/internal/workspace"
 )
 
 func newLintProtoCommand() *cobra.Command {
-	job := protobuf.Job{UnsafeFlag: "--unsafe-fixes"}
+	var job app.Job
+	var fix bool
 	var format string
 	cmd := &cobra.Command{
 		Use:   "lint-proto [PATH...]",
@@ -30,43 +32,39 @@ Exit status: 0 if clean, 1 with findings, 2 if something could not be linted.`,
   solhint-mcp lint-proto -c ci/protolint.yaml -f github
   solhint-mcp lint-proto --fix proto/shop/order.proto`,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			job.Fix = job.Fix || job.Unsafe
-			if job.Targets = args; len(args) == 0 {
-				job.Targets = []string{"."}
+			formatter, err := report.Lookup(format)
+			if err != nil {
+				return err
 			}
-			return lintProto(cmd, job, format)
+			if job.Mode = modeOf(fix, job.Unsafe); len(args) == 0 {
+				args = []string{"."}
+			}
+			return withApp(app.Options{}, func(project *app.App, files *workspace.Snapshot) error {
+				outcome, err := project.LintProto(cmd.Context(), args, job)
+				if err != nil {
+					return err
+				}
+				return printProto(cmd, formatter, files.Dir(), outcome, job.Mode)
+			})
 		},
 	}
 	flags := cmd.Flags()
-	flags.StringVarP(&job.ConfigPath, "config", "c", "", "use this config `FILE` rather than the nearest one")
+	flags.StringVarP(&job.ConfigFile, "config", "c", "", "use this config `FILE` rather than the nearest one")
 	flags.StringVarP(&format, "formatter", "f", "stylish", "print the findings in this `FORMAT`: "+report.Names())
-	flags.BoolVar(&job.Fix, "fix", false, "write the safe fixes, then report what remains")
+	flags.BoolVar(&fix, "fix", false, "write the safe fixes, then report what remains")
 	flags.BoolVar(&job.Unsafe, "unsafe-fixes", false, "fix, even where a rename changes a JSON name or a gRPC path")
 	return cmd
 }
 
-func lintProto(cmd *cobra.Command, job protobuf.Job, format string) error {
-	formatter, err := report.Lookup(format)
-	if err != nil {
-		return err
-	}
-	root, err := workspace.OpenTrusted(".")
-	if err != nil {
-		return err
-	}
-	defer root.Close()
-	outcome, err := protobuf.Engine{Root: root, AllowOutside: true}.Run(cmd.Context(), job)
-	if err != nil {
-		return err
-	}
+func printProto(cmd *cobra.Command, formatter report.Formatter, dir string, outcome *protobuf.Report, mode app.Mode) error {
 	out, notices := cmd.OutOrStdout(), slices.Concat(outcome.Degraded, outcome.Caveats)
-	if err := formatter.Write(out, report.Report{Files: outcome.Files, Degraded: notices, Dir: root.Dir(), Color: wantsColor(out)}); err != nil {
+	if err := formatter.Write(out, report.Report{Files: outcome.Files, Degraded: notices, Dir: dir, Color: wantsColor(out)}); err != nil {
 		return err
 	}
 	for _, notice := range notices {
 		fmt.Fprintln(cmd.ErrOrStderr(), "Warning:", report.OneLine(notice))
 	}
-	if job.Fix {
+	if mode == app.Write {
 		printProtoFixes(cmd.ErrOrStderr(), outcome)
 	}
 	if code := outcome.ExitCode(); code != protobuf.ExitClean {
@@ -85,10 +83,10 @@ func printProtoFixes(stderr io.Writer, outcome *protobuf.Report) {
 			}
 		}
 	}
-	for _, done := range outcome.Renamed {
+	for _, done := range outcome.Renames {
 		line("Renamed the %s %s to %s in %s", done.Kind, done.From, done.To, done.Path)
 	}
-	for _, path := range outcome.Changed {
+	for _, path := range outcome.Changed() {
 		line("Wrote %s", path)
 	}
 	line("%s", outcome.FixSummary())

@@ -1,16 +1,19 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
+	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
+	"github.com/solhint-mcp/solhint-mcp/internal/app"
 	"github.com/solhint-mcp/solhint-mcp/internal/buildinfo"
-	"github.com/solhint-mcp/solhint-mcp/internal/solidity"
 	"github.com/solhint-mcp/solhint-mcp/internal/workspace"
 	"github.com/solhint-mcp/solhint-mcp/server"
 )
@@ -19,7 +22,7 @@ func newServeCommand() *cobra.Command {
 	var (
 		rootDir string
 		groups  []string
-		engines engineFlags
+		engines app.Options
 	)
 	cmd := &cobra.Command{
 		Use:   buildinfo.Name,
@@ -31,18 +34,11 @@ With no command, it serves MCP on standard input and output.`,
   solhint-mcp lint 'contracts/**/*.sol'`,
 		Args: noArguments,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			options := server.Options{Version: buildinfo.Version, Groups: groups}
+			options := server.Options{Version: buildinfo.Version, Groups: groups, Engines: withState(engines, cmd.ErrOrStderr())}
 			// Without a root the server still starts, so that its tools can say what is wrong.
-			options.Root, options.RootErr = openServerRoot(rootDir)
-			if options.Root != nil {
+			if chooseRoot(&options, rootDir); options.Root != nil {
 				defer options.Root.Close()
-				var release func()
-				options.Checker, options.Solidity, release = engines.newEngines(options.Root, cmd.ErrOrStderr())
-				defer release()
-			} else {
-				options.Solidity = solidity.New(engines.solidityOptions(nil))
 			}
-			options.AgentConfig = newAgentConfigEngine(options.Root)
 			if isTerminal(cmd.InOrStdin()) {
 				fmt.Fprintln(cmd.ErrOrStderr(), "Serving MCP on standard input. Press Ctrl-C to stop; see --help for the commands.")
 			}
@@ -51,31 +47,49 @@ With no command, it serves MCP on standard input and output.`,
 	}
 	flags := cmd.Flags()
 	flags.Bool("mcp", false, "serve MCP on stdio, as with no command")
-	flags.StringVar(&rootDir, "root", "", "the project `DIR` that tools may read (default: the working directory)")
+	flags.StringVar(&rootDir, "root", "", "the project `DIR` that tools may read (default: $CLAUDE_PROJECT_DIR, else the working directory)")
 	flags.StringSliceVar(&groups, "tools", nil, "offer only these tool `GROUPS`: "+strings.Join(server.Groups(), ", "))
-	engines.register(flags)
+	registerEngineFlags(flags, &engines)
 	return cmd
 }
 
-// openServerRoot refuses to take the home folder or the filesystem root for a
-// project: clients with no working directory start servers there.
-func openServerRoot(dir string) (*workspace.Root, error) {
-	if dir != "" {
-		root, err := workspace.Open(dir)
-		if err != nil {
-			return nil, fmt.Errorf("%w; correct --root in this server's entry in the client", err)
-		}
-		return root, nil
-	}
-	root, err := workspace.Open(".")
-	if err != nil {
-		return nil, err
-	}
-	if dir = root.Dir(); filepath.Dir(dir) == dir || isHome(dir) {
+// projectDirVariable is set by Claude Code for the servers that it starts.
+const projectDirVariable = "CLAUDE_PROJECT_DIR"
+
+// chooseRoot refuses to take the home folder or the filesystem root for a
+// project, unless --root names it: clients with no working directory start servers there.
+func chooseRoot(options *server.Options, flag string) {
+	fromHost := os.Getenv(projectDirVariable)
+	root, err := workspace.Open(cmp.Or(flag, fromHost, "."))
+	switch {
+	case err != nil && flag != "":
+		err = fmt.Errorf("%w; correct --root in this server's entry in the client", err)
+	case err != nil && fromHost != "":
+		err = fmt.Errorf("%w; correct %s, or add --root DIR to this server's arguments in the client", err, projectDirVariable)
+	case err == nil && flag == "" && (filepath.Dir(root.Dir()) == root.Dir() || isHome(root.Dir())):
 		root.Close()
-		return nil, errors.New("the server was started in " + dir + ", which is not a project; add --root DIR to its arguments in the client")
+		root, err = nil, errors.New("the server was started in "+root.Dir()+", which is not a project; add --root DIR to its arguments in the client")
 	}
-	return root, nil
+	options.Root, options.RootErr = root, err
+	options.PreferClientRoots = flag == "" && (root == nil || fromHost == "" && !looksLikeProject(root.Snapshot))
+}
+
+// projectMarks match what lies at the top of a project.
+var projectMarks = []string{
+	".git", "package.json", "foundry.toml", "buf.yaml", "go.mod", "pyproject.toml", "Cargo.toml", ".mcp.json", "AGENTS.md", "CLAUDE.md",
+	"contracts", "src", "proto", ".solhint*", "solhint*.config.*", "*protolint.y*ml", "*.sol", "*.proto",
+}
+
+func looksLikeProject(folder *workspace.Snapshot) bool {
+	if repositoryOf(folder.Dir()) != "" {
+		return true
+	}
+	return slices.ContainsFunc(folder.Names("."), func(name string) bool {
+		return slices.ContainsFunc(projectMarks, func(mark string) bool {
+			matches, _ := path.Match(mark, name) // The marks are valid patterns.
+			return matches
+		})
+	})
 }
 
 func isHome(dir string) bool {

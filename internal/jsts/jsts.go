@@ -17,7 +17,7 @@ import (
 
 // Options are what the three engines share.
 type Options struct {
-	Root  *workspace.Root
+	Root  *workspace.Snapshot
 	Cache lint.Cache
 	// Scratch is a folder outside the project for what tsc must write.
 	Scratch string
@@ -42,6 +42,9 @@ type project struct {
 	Options
 	disk *fingerprint.Reader
 }
+
+// Rules is empty for each engine: their rules are the tools' own.
+func (*project) Rules() []lint.RuleDoc { return nil }
 
 // rel is an absolute path as findings show it. It starts with ".." outside the root.
 func (p *project) rel(absolute string) string {

@@ -180,7 +180,8 @@ func (t *tsc) merge(outcomes []outcome, request lint.Request) lint.Result {
 				return leftOut
 			})
 			slices.SortFunc(findings, compareFindings)
-			files[name] = lint.File{Path: name, Findings: slices.Compact(findings), Partial: files[name].Partial || o.Stopped}
+			findings = slices.CompactFunc(findings, func(a, b lint.Finding) bool { return compareFindings(a, b) == 0 })
+			files[name] = lint.File{Path: name, Findings: findings, Partial: files[name].Partial || o.Stopped}
 			fresh[name] = fresh[name] || !o.cached
 		}
 	}

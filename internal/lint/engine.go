@@ -2,22 +2,45 @@ package lint
 
 import "context"
 
-// Engine lints one kind of file in a project.
+// Engine lints one kind of file in the snapshot that it was made for. It writes
+// nothing there, and is safe for concurrent use.
 type Engine interface {
 	// Name is the engine's key in configs and replies.
 	Name() string
 	// Handles reports whether the engine lints the file at path.
 	Handles(path string) bool
+	// Rules documents the rules that are built in. An engine that only runs another program has none.
+	Rules() []RuleDoc
 	// Lint checks the requested files, less those that the engine's own config
 	// excludes. A problem with one file goes into that file's Err; the error is
 	// for a run that produced nothing.
 	Lint(ctx context.Context, request Request) (Result, error)
 }
 
-// Request names the files of one run.
+// Fixer is an engine that can mend what it finds.
+type Fixer interface {
+	Engine
+	// Fix works out the fixed text of the requested files. The caller writes it.
+	Fix(ctx context.Context, request Request) (Fixed, error)
+}
+
+// Layout is an engine that knows where its ecosystem installs other people's code.
+type Layout interface {
+	// Dependencies returns a test for the folders that hold such code. It serves one job.
+	Dependencies() func(dir string) bool
+}
+
+// Request says what one run works on: files, or else Code.
 type Request struct {
 	// Paths are relative to the project root, with forward slashes.
 	Paths []string
+	Code  *Code
+	// ConfigFile, if set, takes the place of the engine's search for a config.
+	ConfigFile string
+	// Rule, if set, limits the findings to one rule's. Syntax errors always count.
+	Rule string
+	// Unsafe makes Fix apply the fixes that it would withhold as unsafe.
+	Unsafe bool
 	// Progress, if set, is told how many files are done. Several goroutines may call it at once.
 	Progress func(done, total int)
 	// Required is true if the user turned the engine on by name, so that it may not be idle.
@@ -25,6 +48,15 @@ type Request struct {
 	// Ignored, if set, tells which files to leave out of the result. It is for
 	// engines that report on more files than Paths.
 	Ignored func(path string) bool
+}
+
+// Code is a source that is not read from the project.
+type Code struct {
+	Text string
+	// Path is the file that the text stands for, if any. It decides the config and where imports start.
+	Path string
+	// Config, a decoded JSON value, replaces the project's config if it is set.
+	Config any
 }
 
 // NoFiles is the Result.Idle of an engine that none of the files concern.

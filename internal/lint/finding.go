@@ -26,11 +26,29 @@ type Finding struct {
 	// Rule is empty for a syntax error.
 	Rule     string
 	Severity Severity
-	// Line and Column start at 1. Columns count UTF-16 code units, as editors do,
-	// except in the Protobuf engine, where they count code points as protolint's do.
+	// Span is zero for a finding of another program, which tells only Line and Column.
+	Span Span `json:"-"`
+	// Line and Column start at 1, and are where the plain formats show the finding. Locate
+	// fills them in, unless the engine must count as the tool that it replaces does.
 	Line, Column int
 	Message      string
+	Related      []Related `json:"-"`
 	Fix          *Fix
+}
+
+// Span is the bytes of Source from Start up to End. It carries the whole text,
+// so that a format can count lines and columns its own way without reading the file.
+type Span struct {
+	Source     string
+	Start, End int
+}
+
+// Related is another place that explains a finding, such as an earlier declaration.
+type Related struct {
+	// Path is empty for the finding's own file.
+	Path    string
+	Span    Span
+	Message string
 }
 
 // IsSyntaxError reports whether the finding says that its file does not parse.
@@ -82,6 +100,8 @@ type Result struct {
 	Cure      string
 	// Cached counts the Files whose findings came from the cache.
 	Cached int
+	// Slow is true if the project's own tool took seconds over what a native engine could have done.
+	Slow bool
 }
 
 // Totals counts what a set of files holds.

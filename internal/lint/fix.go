@@ -17,6 +17,8 @@ type Edit struct {
 // Fix mends one finding. Its edits are applied together or not at all.
 type Fix struct {
 	Edits []Edit
+	// Renames lists the names that the edits change, and the files that move with them.
+	Renames []Rename `json:",omitempty"`
 	// Withheld is the reason why the fix is not applied by default. With edits
 	// the fix is unsafe, and is applied on request; without, it cannot be made.
 	Withheld string
@@ -34,7 +36,7 @@ func UnsafeFix(reason string, edits ...Edit) *Fix { return &Fix{Edits: edits, Wi
 func NoFix(reason string) *Fix { return &Fix{Withheld: reason} }
 
 // IsSafe reports whether f exists and is applied by default.
-func (f *Fix) IsSafe() bool { return f != nil && f.Withheld == "" && len(f.Edits) > 0 }
+func (f *Fix) IsSafe() bool { return f != nil && f.Withheld == "" && len(f.Edits)+len(f.Renames) > 0 }
 
 // IsUnsafe reports whether f exists and is applied only on request.
 func (f *Fix) IsUnsafe() bool { return f != nil && f.Withheld != "" && len(f.Edits) > 0 }
@@ -44,8 +46,12 @@ func applyEdits(text string, edits []Edit) string {
 	slices.SortStableFunc(edits, func(a, b Edit) int { return cmp.Or(a.Start-b.Start, a.End-b.End) })
 	var out strings.Builder
 	out.Grow(len(text))
+	endsLinesWithCR := strings.Count(text, "\r") > 2*strings.Count(text, "\n")
 	at := 0
 	for _, edit := range edits {
+		if endsLinesWithCR {
+			edit.Text = strings.ReplaceAll(edit.Text, "\n", "\r")
+		}
 		out.WriteString(text[at:edit.Start])
 		out.WriteString(edit.Text)
 		at = edit.End

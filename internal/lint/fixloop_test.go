@@ -11,8 +11,8 @@ type swap struct{ rule, from, to, withheld string }
 
 // swapper takes a text with "!" in it for one that does not parse.
 func swapper(swaps ...swap) Linter {
-	return func(_ context.Context, sources Sources) ([]File, error) {
-		text, file := sources["a"], File{Path: "a"}
+	return func(_ context.Context, draft Draft) ([]File, error) {
+		text, file := draft.Sources["a"], File{Path: "a"}
 		if strings.Contains(text, "!") {
 			return []File{{Path: "a", Findings: []Finding{{Severity: Error}}}}, nil
 		}
@@ -57,7 +57,7 @@ func TestApplyFixes(t *testing.T) {
 func TestPositionsCountUTF16InAnyOrder(t *testing.T) {
 	const text = "a\r\n😀é\rb\nc"
 	lines := NewLines(text)
-	for _, c := range [][3]int{{0, 1, 1}, {7, 2, 3}, {10, 2, 5}, {3, 2, 1}, {12, 3, 1}, {len(text), 3, 2}} {
+	for _, c := range [][3]int{{0, 1, 1}, {7, 2, 3}, {10, 3, 1}, {3, 2, 1}, {12, 4, 1}, {len(text), 4, 2}} {
 		if line, column := lines.Position(c[0]); line != c[1] || column != c[2] {
 			t.Errorf("offset %d is at %d:%d, want %d:%d", c[0], line, column, c[1], c[2])
 		}

@@ -1,12 +1,13 @@
 package lint
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"unicode/utf16"
 )
 
-// Lines turns byte offsets into lines and columns. Only LF ends a line.
+// Lines turns byte offsets into lines and columns. LF, CRLF and CR each end a line.
 // It is not safe for concurrent use.
 type Lines struct {
 	text   string
@@ -17,6 +18,7 @@ type Lines struct {
 
 // NewLines indexes text.
 func NewLines(text string) *Lines {
+	text = WithoutLoneCR(text)
 	starts := make([]int, 1, strings.Count(text, "\n")+1)
 	for at := 0; ; {
 		i := strings.IndexByte(text[at:], '\n')
@@ -54,4 +56,46 @@ func Width(text string) int {
 		width += utf16.RuneLen(r)
 	}
 	return width
+}
+
+// WithoutLoneCR puts LF in place of each CR that ends a line by itself. No offset moves.
+func WithoutLoneCR(text string) string {
+	if strings.IndexByte(text, '\r') < 0 || strings.Count(text, "\r") == strings.Count(text, "\r\n") {
+		return text
+	}
+	return strings.NewReplacer("\r\n", "\r\n", "\r", "\n").Replace(text)
+}
+
+// Locate sorts the findings of one text by their spans, and gives a line and a
+// UTF-16 column to each that has none.
+func Locate(findings []Finding) {
+	if len(findings) > 0 {
+		NewLines(findings[0].Span.Source).Locate(findings)
+	}
+}
+
+// Locate is the package's Locate, for a text that is indexed already.
+func (l *Lines) Locate(findings []Finding) {
+	// Findings are large, so their indexes are sorted, and each is moved once.
+	order := make([]int, len(findings))
+	for i := range order {
+		order[i] = i
+	}
+	slices.SortFunc(order, func(a, b int) int { return cmp.Or(findings[a].Span.Start-findings[b].Span.Start, a-b) })
+	for first := range order {
+		if order[first] == first {
+			continue
+		}
+		displaced, at := findings[first], first
+		for order[at] != first {
+			from := order[at]
+			findings[at], order[at], at = findings[from], at, from
+		}
+		findings[at], order[at] = displaced, at
+	}
+	for i := range findings {
+		if f := &findings[i]; f.Line == 0 {
+			f.Line, f.Column = l.Position(f.Span.Start)
+		}
+	}
 }

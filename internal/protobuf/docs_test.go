@@ -11,7 +11,7 @@ import (
 
 func TestTheExamplesAreWhatTheyClaim(t *testing.T) {
 	const options = "  rules_option: {rpc_names_case: {convention: lower_camel_case}, service_names_end_with: {text: Service}}\n"
-	for _, doc := range Docs() {
+	for _, doc := range (Engine{}).Rules() {
 		if doc.ID == "FILE_NAMES_LOWER_SNAKE_CASE" {
 			continue // Its examples are names, not code.
 		}
@@ -31,10 +31,10 @@ func TestRulesPageIsCurrent(t *testing.T) {
 	page.WriteString("# Protobuf rules\n\n<!-- Generated from the rules by `make docs`. -->\n\n" +
 		"[protobuf.md](protobuf.md) says how to turn rules on and off. Every rule also takes the option `severity`.\n\n" +
 		"| Rule | Default | Fix | Summary |\n|---|---|---|---|\n")
-	for _, doc := range Docs() {
+	for _, doc := range (Engine{}).Rules() {
 		fmt.Fprintf(&page, "| [%s](#%s) | %s | %s | %s |\n", doc.ID, strings.ToLower(doc.ID), doc.Default, map[bool]string{true: "yes"}[doc.Fix != ""], doc.Summary)
 	}
-	for _, doc := range Docs() {
+	for _, doc := range (Engine{}).Rules() {
 		fmt.Fprintf(&page, "\n## %s\n\n%s", doc.ID, report.RuleDoc(doc))
 	}
 	if *update {

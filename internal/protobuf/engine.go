@@ -30,27 +30,16 @@ const (
 
 // Engine lints the .proto files of one project.
 type Engine struct {
-	Root *workspace.Root
+	Root *workspace.Snapshot
 	// AllowOutside accepts paths outside Root, which must then be a trusted one,
 	// and lets a rename follow its uses through the whole Git repository.
 	AllowOutside bool
-}
-
-// Job is one run as a user asks for it.
-type Job struct {
-	// Targets are files, folders or globs.
-	Targets []string
-	// ConfigPath takes the place of the search for a config.
-	ConfigPath string
-	// Fix writes the safe fixes, and with Unsafe also those that change JSON names or gRPC paths.
-	Fix, Unsafe bool
-	// UnsafeFlag is how the user asks for Unsafe, for the reasons of withheld fixes.
+	// UnsafeFlag is how the user asks for unsafe fixes, for the reasons of those that are withheld.
 	UnsafeFlag string
-	Progress   func(done, total int)
 }
 
-// Docs explains every rule.
-func Docs() []lint.RuleDoc {
+// Rules implements lint.Engine.
+func (Engine) Rules() []lint.RuleDoc {
 	docs := make([]lint.RuleDoc, len(rules.All))
 	for i, rule := range rules.All {
 		docs[i] = rule.Doc()
@@ -66,105 +55,73 @@ func (Engine) Handles(name string) bool { return strings.EqualFold(path.Ext(name
 
 // Lint implements lint.Engine.
 func (e Engine) Lint(ctx context.Context, request lint.Request) (lint.Result, error) {
-	cfg, err := config.Find(e.Root.Dir())
+	cfg, paths, result, err := e.start(request)
 	if err != nil {
 		return lint.Result{}, err
 	}
-	report := newReport(cfg)
-	paths := slices.DeleteFunc(slices.Clone(request.Paths), cfg.Excludes)
-	report.add(paths, e.check(ctx, cfg, paths, request.Progress))
-	return report.Result, ctx.Err()
+	addFiles(&result, paths, e.check(ctx, cfg, paths, request.Progress))
+	return result, ctx.Err()
 }
 
-// Run does a job. A target that cannot be read goes into the report; the error
-// is for a job that produced nothing, and then no file has been written.
-func (e Engine) Run(ctx context.Context, job Job) (*Report, error) {
-	cfg, err := e.loadConfig(job.ConfigPath)
-	if err != nil {
-		return nil, err
+// start loads the config, and returns the files that it does not exclude and a result that has none yet.
+func (e Engine) start(request lint.Request) (cfg *config.Config, paths []string, result lint.Result, err error) {
+	if cfg, err = e.loadConfig(request.ConfigFile); err != nil {
+		return nil, nil, result, err
 	}
-	paths, failed, err := e.find(ctx, job.Targets)
-	if err != nil {
-		return nil, err
+	result = lint.Result{Engine: description, Degraded: cfg.Missing, Caveats: slices.Clone(cfg.Warnings)}
+	if paths = slices.DeleteFunc(slices.Clone(request.Paths), cfg.Excludes); len(request.Paths) > 0 && len(paths) == 0 {
+		result.Idle = cfg.Path + " excludes every file that was given"
 	}
-	report := newReport(cfg)
-	report.Files = failed
-	found := len(paths)
-	if paths = slices.DeleteFunc(paths, cfg.Excludes); found > 0 && len(paths) == 0 {
-		report.Caveats = append(report.Caveats, "nothing was linted: "+cfg.Path+" excludes every file that was given")
+	return cfg, paths, result, nil
+}
+
+func addFiles(to *lint.Result, paths []string, results []checked) {
+	for i, result := range results {
+		to.Files = append(to.Files, lint.File{Path: paths[i], Findings: result.Findings, Err: result.err})
+		for _, warning := range result.Warnings {
+			to.Caveats = append(to.Caveats, paths[i]+": "+warning)
+		}
 	}
-	if job.Fix {
-		return report, e.fix(ctx, job, cfg, paths, report)
-	}
-	report.add(paths, e.check(ctx, cfg, paths, job.Progress))
-	return report, ctx.Err()
 }
 
 func (e Engine) loadConfig(target string) (*config.Config, error) {
 	if target == "" {
 		return config.Find(e.Root.Dir())
 	}
-	name, _, err := e.rel(target)
-	if err != nil {
+	name, err := e.Root.Rel(target)
+	if err != nil && !e.AllowOutside {
 		return nil, err
+	} else if err != nil {
+		name = e.Root.Locate(".", target)
 	}
-	text, err := e.Root.ReadFile(name)
+	text, err := e.Root.ReadText(name)
 	if err != nil {
 		return nil, fmt.Errorf("cannot read the config: %w; correct its path, or give none to use the nearest one", err)
 	}
 	return config.Parse(name, text)
 }
 
-// rel is Root.Rel, except that an allowed path outside the root starts with "../".
-func (e Engine) rel(target string) (name string, outside bool, err error) {
-	if name, err = e.Root.Rel(target); err == nil || !e.AllowOutside {
-		return name, false, err
+// Targets lists the .proto files of some files, folders and globs, and the targets that could not be searched.
+func (e Engine) Targets(ctx context.Context, targets []string) (paths []string, failed []lint.File, err error) {
+	chosen, err := e.Root.Select(ctx, targets, workspace.Filter{Wanted: e.Handles, Globs: true, Outside: e.AllowOutside})
+	if err != nil {
+		return nil, nil, err
 	}
-	if !filepath.IsAbs(target) {
-		target = e.Root.Abs(target)
-	}
-	name, err = filepath.Rel(e.Root.Dir(), target)
-	return filepath.ToSlash(name), true, err
-}
-
-// find lists the .proto files of targets, and the targets that could not be searched.
-func (e Engine) find(ctx context.Context, targets []string) (paths []string, failed []lint.File, err error) {
-	for _, target := range targets {
-		found, err := e.findOne(ctx, target)
-		if errors.Is(err, workspace.ErrOutside) || ctx.Err() != nil {
-			return nil, nil, errors.Join(err, ctx.Err())
+	for i, failure := range slices.Concat(chosen.Refused, chosen.Unread) {
+		if i < len(chosen.Refused) && errors.Is(failure.Err, workspace.ErrOutside) {
+			return nil, nil, failure.Err
+		} else if errors.Is(failure.Err, fs.ErrNotExist) {
+			failure.Err = fmt.Errorf("%w; paths start from %s", failure.Err, e.Root.Dir())
 		}
-		if errors.Is(err, fs.ErrNotExist) {
-			err = fmt.Errorf("%w; paths start from %s", err, e.Root.Dir())
-		}
-		if err != nil {
-			failed = append(failed, lint.File{Path: filepath.ToSlash(target), Err: err})
-		}
-		paths = append(paths, found...)
+		failed = append(failed, lint.File{Path: filepath.ToSlash(failure.Target), Err: failure.Err})
 	}
 	// As in protolint, other files are passed over, so that a list of changed files can be given.
-	paths = slices.DeleteFunc(paths, func(name string) bool { return !e.Handles(name) })
+	paths = slices.DeleteFunc(chosen.Files, func(name string) bool { return !e.Handles(name) })
 	if len(paths)+len(failed) == 0 {
 		return nil, nil, fmt.Errorf("no .proto file was found in %s; give .proto files or a folder that holds some", strings.Join(targets, ", "))
 	}
 	slices.Sort(paths)
-	return slices.Compact(paths), failed, nil
-}
-
-func (e Engine) findOne(ctx context.Context, target string) ([]string, error) {
-	name, outside, err := e.rel(target)
-	if err != nil {
-		return nil, err
-	}
-	if !outside {
-		return e.Root.Find(ctx, target, extension)
-	}
-	if info, err := e.Root.Stat(name); err != nil {
-		return nil, err
-	} else if !info.IsDir() {
-		return []string{name}, nil
-	}
-	return e.Root.Walk(ctx, name, workspace.Visible, e.Handles)
+	return paths, failed, nil
 }
 
 // checked is the outcome for one file.
@@ -192,7 +149,7 @@ func (e Engine) check(ctx context.Context, cfg *config.Config, paths []string, p
 				result.Findings[rename.Finding].Fix = &lint.Fix{External: true} // Only a fix job reads the whole project.
 			}
 		}
-		result.Renames = nil // Their names are slices of text, which would stay in memory.
+		result.Renames = nil
 		return result, nil
 	})
 }

@@ -56,7 +56,7 @@ func TestExitCodes(t *testing.T) {
 			t.Errorf("%+v: got exit code %d and\n%s", test, report.ExitCode(), said)
 		}
 	}
-	if _, err := engine.Run(t.Context(), Job{Targets: []string{"notes.txt"}}); err == nil || !strings.Contains(err.Error(), "no .proto file") {
+	if _, err := try(t.Context(), engine, Job{Targets: []string{"notes.txt"}}); err == nil || !strings.Contains(err.Error(), "no .proto file") {
 		t.Errorf("with no .proto file: got %v", err)
 	}
 }
@@ -70,7 +70,7 @@ func TestPathsStayInTheRoot(t *testing.T) {
 		{Targets: []string{"cart.proto"}},
 		{Targets: []string{"line.proto"}, ConfigPath: filepath.Join(outside, "a.yaml")},
 	} {
-		if _, err := engine.Run(t.Context(), job); !errors.Is(err, workspace.ErrOutside) {
+		if _, err := try(t.Context(), engine, job); !errors.Is(err, workspace.ErrOutside) {
 			t.Errorf("%+v: got %v", job, err)
 		}
 	}
@@ -92,7 +92,7 @@ func TestAFixWritesAllItsFilesOrNone(t *testing.T) {
 		"canceled": func(Engine) context.Context { return cancelled },
 	} {
 		engine, job := newEngine(t, files), Job{Targets: []string{"Line.proto"}, Fix: true}
-		if _, err := engine.Run(meddle(engine), job); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := try(meddle(engine), engine, job); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %s", err, want)
 		}
 		if got := readProject(t, engine); !maps.Equal(got, files) {

@@ -5,27 +5,19 @@ import (
 	"context"
 	"fmt"
 	"maps"
-	"path"
 	"path/filepath"
 	"slices"
-	"strconv"
-	"strings"
 
 	"github.com/solhint-mcp/solhint-mcp/internal/lint"
 	"github.com/solhint-mcp/solhint-mcp/internal/protobuf/config"
 	"github.com/solhint-mcp/solhint-mcp/internal/protobuf/rename"
 	"github.com/solhint-mcp/solhint-mcp/internal/protobuf/rules"
-	"github.com/solhint-mcp/solhint-mcp/internal/workspace"
 )
-
-// journal is one more source in the fix loop, under a path that no file can
-// have. Each plan of renames adds its number there, in the same fix as its edits.
-// That tells which plans the loop took, and so what each file is now called.
-const journal = "\x00journal"
 
 // fixer runs the fix loop. Its sources keep the paths that they have on disk.
 type fixer struct {
-	job     Job
+	Engine
+	request lint.Request
 	config  *config.Config
 	project *project
 	targets []string
@@ -33,8 +25,6 @@ type fixer struct {
 	blind error
 	// latest holds the last result for each target, which most rounds can use again.
 	latest []version
-	// plans holds every plan of renames that was offered to the loop.
-	plans [][]rename.Done
 }
 
 type version struct {
@@ -42,11 +32,16 @@ type version struct {
 	rules.Result
 }
 
-func (e Engine) fix(ctx context.Context, job Job, cfg *config.Config, paths []string, report *Report) error {
-	f := &fixer{job: job, config: cfg, project: newProject(e.Root)}
+// Fix implements lint.Fixer. Its unsafe fixes are those that change JSON names or gRPC paths.
+func (e Engine) Fix(ctx context.Context, request lint.Request) (lint.Fixed, error) {
+	cfg, paths, result, err := e.start(request)
+	if err != nil {
+		return lint.Fixed{}, err
+	}
+	f := &fixer{Engine: e, request: request, config: cfg, project: newProject(e.Root)}
 	for i, err := range f.project.read(ctx, paths) {
 		if err != nil {
-			report.Files = append(report.Files, lint.File{Path: paths[i], Err: err})
+			result.Files = append(result.Files, lint.File{Path: paths[i], Err: err})
 		}
 	}
 	f.targets = slices.Sorted(maps.Keys(f.project.sources))
@@ -57,63 +52,29 @@ func (e Engine) fix(ctx context.Context, job Job, cfg *config.Config, paths []st
 			break
 		}
 	}
-
-	sources := maps.Clone(f.project.sources)
-	sources[journal] = ""
-	outcome, err := lint.ApplyFixes(ctx, sources, f.lint, job.Unsafe)
+	outcome, err := lint.ApplyFixes(ctx, f.project.sources, f.lint, request.Unsafe)
 	if err != nil {
-		return err
-	}
-	renamed, moved := f.readJournal(outcome.Sources[journal])
-	var changes []workspace.Change
-	for _, name := range slices.Sorted(maps.Keys(f.project.sources)) {
-		change := workspace.Change{Path: name, Before: sources[name], After: outcome.Sources[name]}
-		if moved[name] != "" {
-			change.NewName = path.Base(moved[name])
-		}
-		if change.Before != change.After || change.NewName != "" {
-			changes, report.Changed = append(changes, change), append(report.Changed, cmp.Or(moved[name], name))
-		}
-	}
-	if err := ctx.Err(); err != nil {
-		return err
-	}
-	if err := e.Root.Write(changes...); err != nil {
-		return err
+		return lint.Fixed{}, err
 	}
 
+	moved := outcome.Moved()
 	results, paths := make([]checked, len(f.targets)), make([]string, len(f.targets))
 	for i, file := range outcome.Remaining {
 		paths[i] = cmp.Or(moved[file.Path], file.Path)
 		results[i] = checked{rules.Result{Findings: file.Findings, Warnings: f.latest[i].Warnings}, file.Err}
 	}
-	for i, done := range renamed {
-		renamed[i].Path = cmp.Or(moved[done.Path], done.Path)
+	for i, done := range outcome.Renames {
+		outcome.Renames[i].Path = cmp.Or(moved[done.Path], done.Path)
 	}
-	report.add(paths, results)
-	report.Fixed, report.Renamed = outcome.Fixed, renamed
-	return nil
+	addFiles(&result, paths, results)
+	return lint.Fixed{Result: result, Counts: outcome.Fixed, Changes: outcome.ChangesFrom(f.project.sources), Renames: outcome.Renames}, nil
 }
 
-// readJournal returns the renames made so far, and the new path of each file that moved.
-func (f *fixer) readJournal(text string) (renamed []rename.Done, moved map[string]string) {
-	moved = map[string]string{}
-	for entry := range strings.FieldsSeq(text) {
-		number, _ := strconv.Atoi(entry) // planRenames wrote it.
-		for _, done := range f.plans[number] {
-			if renamed = append(renamed, done); done.Kind == rename.FileKind {
-				moved[done.From] = done.To
-			}
-		}
-	}
-	return renamed, moved
-}
-
-func (f *fixer) wants(r rules.Rename) bool { return r.Risk == "" || f.job.Unsafe }
+func (f *fixer) wants(r rules.Rename) bool { return r.Risk == "" || f.request.Unsafe }
 
 // check lints the targets that differ from the last time. Each result has its own copy of the findings.
 func (f *fixer) check(ctx context.Context, sources lint.Sources, moved map[string]string) []checked {
-	return checkEach(ctx, len(f.targets), f.job.Progress, func(i int) (rules.Result, error) {
+	return checkEach(ctx, len(f.targets), f.request.Progress, func(i int) (rules.Result, error) {
 		name, text := cmp.Or(moved[f.targets[i]], f.targets[i]), sources[f.targets[i]]
 		if f.latest[i].path != name || f.latest[i].text != text {
 			f.latest[i] = version{name, text, rules.Check(name, text, f.config.Rules(name), &f.config.Settings)}
@@ -125,8 +86,8 @@ func (f *fixer) check(ctx context.Context, sources lint.Sources, moved map[strin
 }
 
 // lint is the fix loop's linter.
-func (f *fixer) lint(ctx context.Context, sources lint.Sources) ([]lint.File, error) {
-	_, moved := f.readJournal(sources[journal])
+func (f *fixer) lint(ctx context.Context, draft lint.Draft) ([]lint.File, error) {
+	sources, moved := draft.Sources, draft.Moved()
 	files := make([]lint.File, len(f.targets))
 	var requests []rename.Request
 	var asking []*lint.Finding
@@ -136,7 +97,7 @@ func (f *fixer) lint(ctx context.Context, sources lint.Sources) ([]lint.File, er
 		for _, r := range result.Renames {
 			switch finding := &result.Findings[r.Finding]; {
 			case !f.wants(r):
-				finding.Fix = lint.NoFix(fmt.Sprintf("%s; %s allows that", r.Risk, f.job.UnsafeFlag))
+				finding.Fix = lint.NoFix(fmt.Sprintf("%s; %s allows that", r.Risk, f.UnsafeFlag))
 			case f.blind != nil:
 				finding.Fix = lint.NoFix("not every file that may use it could be read: " + f.blind.Error())
 			default:
@@ -163,7 +124,7 @@ func (f *fixer) lint(ctx context.Context, sources lint.Sources) ([]lint.File, er
 // names lists what r may be renamed to, best first. No client is broken for a name that still has a finding.
 func (f *fixer) names(r rules.Rename) []string {
 	var names []string
-	if f.job.Unsafe {
+	if f.request.Unsafe {
 		names = append(names, r.Final)
 	}
 	if r.Risk == "" {
@@ -189,10 +150,7 @@ func (f *fixer) planRenames(ctx context.Context, sources lint.Sources, moved map
 	for i, edit := range plan.Edits {
 		plan.Edits[i].Path = onDisk[edit.Path]
 	}
-	end := len(sources[journal])
-	entry := lint.Edit{Path: journal, Start: end, End: end, Text: fmt.Sprintln(len(f.plans))}
-	f.plans = append(f.plans, plan.Done)
-	return lint.SafeFix(append(plan.Edits, entry)...), plan.Withheld, nil
+	return &lint.Fix{Edits: plan.Edits, Renames: plan.Done}, plan.Withheld, nil
 }
 
 func (f *fixer) refuseMove(from, to string) string {

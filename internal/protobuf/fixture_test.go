@@ -1,6 +1,7 @@
 package protobuf
 
 import (
+	"context"
 	"flag"
 	"fmt"
 	"io/fs"
@@ -15,8 +16,8 @@ import (
 	"github.com/rogpeppe/go-internal/txtar"
 
 	"github.com/solhint-mcp/solhint-mcp/e2e/harness"
+	"github.com/solhint-mcp/solhint-mcp/internal/lint"
 	"github.com/solhint-mcp/solhint-mcp/internal/protobuf/prototest"
-	"github.com/solhint-mcp/solhint-mcp/internal/protobuf/rename"
 	"github.com/solhint-mcp/solhint-mcp/internal/protobuf/rules"
 	"github.com/solhint-mcp/solhint-mcp/internal/workspace"
 )
@@ -130,7 +131,7 @@ func (f *fixture) run(t *testing.T, save func(string) string) []txtar.File {
 	previous, previousReport := files, ""
 	for _, mode := range []string{"fix", "unsafe"} {
 		engine := newEngine(t, files)
-		job := Job{Targets: f.targets, Fix: true, Unsafe: mode == "unsafe", UnsafeFlag: "unsafe"}
+		job := Job{Targets: f.targets, Fix: true, Unsafe: mode == "unsafe"}
 		report := run(t, engine, job)
 		fixed := readProject(t, engine)
 		if text := describe(report, false); text != previousReport {
@@ -154,8 +155,8 @@ func (f *fixture) run(t *testing.T, save func(string) string) []txtar.File {
 			expectSameMeaning(t, before, after, err, job.Unsafe)
 		}
 		job.Targets = withMoves(f.targets, moved)
-		if again := run(t, engine, job); len(again.Changed) > 0 || len(fixed) != len(files) {
-			t.Errorf("%s: %d files became %d, and a second fix changed %v", mode, len(files), len(fixed), again.Changed)
+		if again := run(t, engine, job); len(again.Changes) > 0 || len(fixed) != len(files) {
+			t.Errorf("%s: %d files became %d, and a second fix changed %v", mode, len(files), len(fixed), again.Changes)
 		}
 	}
 	return sections
@@ -163,8 +164,8 @@ func (f *fixture) run(t *testing.T, save func(string) string) []txtar.File {
 
 func movesOf(report *Report) map[string]string {
 	moved := map[string]string{}
-	for _, done := range report.Renamed {
-		if done.Kind == rename.FileKind {
+	for _, done := range report.Renames {
+		if done.Kind == lint.FileKind {
 			moved[done.From] = done.To
 		}
 	}
@@ -219,7 +220,7 @@ func expectSameMeaning(t *testing.T, before, after *prototest.Shape, err error, 
 // describe lists the findings with their messages, or what a fix renamed and withheld.
 func describe(report *Report, messages bool) string {
 	var out strings.Builder
-	for _, done := range report.Renamed {
+	for _, done := range report.Renames {
 		fmt.Fprintf(&out, "%s: %s %s > %s\n", done.Path, done.Kind, done.From, done.To)
 	}
 	for _, file := range report.Files {
@@ -248,12 +249,42 @@ func newEngine(t *testing.T, files map[string]string) Engine {
 		t.Fatal(err)
 	}
 	t.Cleanup(root.Close)
-	return Engine{Root: root}
+	return Engine{Root: root.Snapshot, UnsafeFlag: "unsafe"}
+}
+
+// Job is a run as a user asks for it.
+type Job struct {
+	Targets     []string
+	ConfigPath  string
+	Fix, Unsafe bool
+}
+
+// try takes a job through the engine, and writes its fixes.
+func try(ctx context.Context, engine Engine, job Job) (*Report, error) {
+	paths, failed, err := engine.Targets(ctx, job.Targets)
+	if err != nil {
+		return nil, err
+	}
+	request := lint.Request{Paths: paths, ConfigFile: job.ConfigPath, Unsafe: job.Unsafe}
+	if !job.Fix {
+		result, err := engine.Lint(ctx, request)
+		return NewReport(lint.Fixed{Result: result}, failed), err
+	}
+	fixed, err := engine.Fix(ctx, request)
+	if err != nil {
+		return nil, err
+	}
+	root, err := workspace.Open(engine.Root.Dir())
+	if err != nil {
+		return nil, err
+	}
+	defer root.Close()
+	return NewReport(fixed, failed), root.Write(fixed.Changes...)
 }
 
 func run(t *testing.T, engine Engine, job Job) *Report {
 	t.Helper()
-	report, err := engine.Run(t.Context(), job)
+	report, err := try(t.Context(), engine, job)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -18,7 +18,7 @@ import (
 
 // project holds the files that a fix reads, each once however many links lead to it.
 type project struct {
-	root    *workspace.Root
+	root    *workspace.Snapshot
 	sources lint.Sources
 	// aliases maps the further paths of a file to its path in sources.
 	aliases map[string]string
@@ -26,7 +26,7 @@ type project struct {
 	byLocation map[string]string
 }
 
-func newProject(root *workspace.Root) *project {
+func newProject(root *workspace.Snapshot) *project {
 	return &project{root: root, sources: lint.Sources{}, aliases: map[string]string{}, byLocation: map[string]string{}}
 }
 
@@ -35,7 +35,7 @@ func (p *project) read(ctx context.Context, paths []string) []error {
 	texts, locations := make([]string, len(paths)), make([]string, len(paths))
 	errs := parallel.Each(ctx, len(paths), func(i int) (err error) {
 		if texts[i], err = p.root.ReadFile(paths[i]); err == nil {
-			locations[i], err = filepath.EvalSymlinks(p.root.Abs(paths[i]))
+			locations[i] = p.root.ID(paths[i])
 		}
 		return err
 	})
@@ -63,7 +63,7 @@ func (p *project) readTheRest(ctx context.Context, wholeRepository bool) error {
 	}
 	if wholeRepository {
 		for _, folder := range slices.Collect(maps.Keys(folders)) {
-			folders[p.repositoryTop(folder)] = true
+			folders[p.root.RepositoryTop(folder)] = true
 		}
 	}
 	for _, folder := range slices.Sorted(maps.Keys(folders)) {
@@ -82,22 +82,12 @@ func (p *project) readTheRest(ctx context.Context, wholeRepository bool) error {
 		})
 		for _, err := range p.read(ctx, paths) {
 			// A link that leads nowhere, or out of the root, is no part of the project.
-			if err != nil && !errors.Is(err, workspace.ErrOutside) && !errors.Is(err, fs.ErrNotExist) {
+			if err != nil && !errors.Is(err, workspace.ErrOutside) && !errors.Is(err, workspace.ErrBrokenLink) {
 				return err
 			}
 		}
 	}
 	return nil
-}
-
-// repositoryTop is the top of the Git repository that holds folder, or without one, folder itself.
-func (p *project) repositoryTop(folder string) string {
-	for dir := p.root.Abs(folder); dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
-		if _, err := os.Stat(filepath.Join(dir, ".git")); err == nil {
-			return p.rel(dir)
-		}
-	}
-	return folder
 }
 
 // rel undoes Root.Abs.

@@ -25,8 +25,8 @@ func TestFixesKeepTheMeaningOfRandomProjects(t *testing.T) {
 		report := run(t, engine, job)
 		after, err := f.compile(t, engine, files, movesOf(report))
 		expectSameMeaning(t, before, after, err, job.Unsafe)
-		if again := run(t, engine, job); len(again.Changed) > 0 {
-			t.Errorf("a second fix changed %v", again.Changed)
+		if again := run(t, engine, job); len(again.Changes) > 0 {
+			t.Errorf("a second fix changed %v", again.Changes)
 		}
 		left := describe(report, false)
 		if strings.Contains(left, "would not parse") || strings.Contains(left, "did not settle") {
@@ -38,7 +38,7 @@ func TestFixesKeepTheMeaningOfRandomProjects(t *testing.T) {
 			}
 			t.Fatalf("seed %d:\n%s", seed, left)
 		}
-		compiled, renamed, withheld = compiled+1, renamed+len(report.Renamed), withheld+strings.Count(left, "would mean something else")
+		compiled, renamed, withheld = compiled+1, renamed+len(report.Renames), withheld+strings.Count(left, "would mean something else")
 	}
 	if compiled < 100 || renamed < 500 || withheld < 10 {
 		t.Errorf("too little was tested: %d projects, %d renames, %d captures", compiled, renamed, withheld)

@@ -6,22 +6,12 @@ import (
 	"strings"
 
 	"github.com/solhint-mcp/solhint-mcp/internal/lint"
-	"github.com/solhint-mcp/solhint-mcp/internal/protobuf/config"
-	"github.com/solhint-mcp/solhint-mcp/internal/protobuf/rename"
 	"github.com/solhint-mcp/solhint-mcp/internal/report"
 )
 
-// Report is the outcome of a job. After a fix, its findings are those that
-// remain, and each one that has a Fix says why that was withheld.
-type Report struct {
-	// Its Caveats are the config entries and disable comments that have no effect.
-	lint.Result
-	// Fixed counts the findings that were fixed, by rule.
-	Fixed map[string]int
-	// Changed lists the files that were written, under their new paths.
-	Changed []string
-	Renamed []rename.Done
-}
+// Report reads the outcome of a run as protolint would. Its Caveats are the
+// config entries and disable comments that have no effect.
+type Report struct{ lint.Fixed }
 
 // The exit codes, which are protolint's.
 const (
@@ -30,17 +20,13 @@ const (
 	ExitCouldNotLint
 )
 
-func newReport(cfg *config.Config) *Report {
-	return &Report{Result: lint.Result{Engine: description, Degraded: cfg.Missing, Caveats: slices.Clone(cfg.Warnings)}}
-}
-
-func (r *Report) add(paths []string, results []checked) {
-	for i, result := range results {
-		r.Files = append(r.Files, lint.File{Path: paths[i], Findings: result.Findings, Err: result.err})
-		for _, warning := range result.Warnings {
-			r.Caveats = append(r.Caveats, paths[i]+": "+warning)
-		}
+// NewReport adds the targets that could not be searched to an outcome.
+func NewReport(outcome lint.Fixed, failed []lint.File) *Report {
+	outcome.Files = slices.Concat(failed, outcome.Files)
+	if outcome.Idle != "" {
+		outcome.Caveats = append(outcome.Caveats, "nothing was linted: "+outcome.Idle)
 	}
+	return &Report{outcome}
 }
 
 // ExitCode is never ExitClean if a rule that the config asks for could not run.
@@ -73,7 +59,7 @@ func (r *Report) Failures() []string {
 // FixSummary says in one line what a fix did and left.
 func (r *Report) FixSummary() string {
 	fixed, withheld := 0, 0
-	for _, count := range r.Fixed {
+	for _, count := range r.Counts {
 		fixed += count
 	}
 	for _, file := range r.Files {
@@ -83,7 +69,7 @@ func (r *Report) FixSummary() string {
 			}
 		}
 	}
-	summary := fmt.Sprintf("Fixed %s and wrote %s; %d left", report.Count(fixed, "finding"), report.Count(len(r.Changed), "file"), lint.Count(r.Files).Findings())
+	summary := fmt.Sprintf("Fixed %s and wrote %s; %d left", report.Count(fixed, "finding"), report.Count(len(r.Changes), "file"), lint.Count(r.Files).Findings())
 	if withheld > 0 {
 		summary += fmt.Sprintf(", %d of them with a withheld fix", withheld)
 	}

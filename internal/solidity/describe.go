@@ -28,7 +28,7 @@ func (e *Engine) Explain(ctx context.Context, id string) (doc lint.RuleDoc, engi
 		}
 		return native.Doc(), r.engineName(), nil
 	}
-	if r, err = e.open(ctx, Job{}); err != nil {
+	if r, err = e.open(ctx, lint.Request{}); err != nil {
 		return doc, "", err
 	}
 	own, err := r.configs.For("")
@@ -85,7 +85,7 @@ type Variant struct {
 // Describe says how the files that Targets finds by default would be linted.
 func (e *Engine) Describe(ctx context.Context) (Setup, error) {
 	files, _, walkErr := e.Targets(ctx, "")
-	r, err := e.start(ctx, Job{Paths: files})
+	r, err := e.start(ctx, lint.Request{Paths: files})
 	if err != nil {
 		return Setup{}, err
 	}

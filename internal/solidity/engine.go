@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/solhint-mcp/solhint-mcp/internal/lint"
+	"github.com/solhint-mcp/solhint-mcp/internal/solidity/rules"
 	"github.com/solhint-mcp/solhint-mcp/internal/solidity/worker"
 	"github.com/solhint-mcp/solhint-mcp/internal/workspace"
 )
@@ -20,7 +21,7 @@ const MaxCodeSize = 2 << 20
 // Options configure an engine.
 type Options struct {
 	// Root is the project. Without one, only inline code can be linted.
-	Root *workspace.Root
+	Root *workspace.Snapshot
 	// ConfigFile and IgnoreFile replace the files that the engine would look for.
 	ConfigFile, IgnoreFile string
 	// Bundled selects the native rules even if the project has its own Solhint.
@@ -61,43 +62,20 @@ func (*Engine) Name() string { return "solhint" }
 // Handles implements lint.Engine.
 func (*Engine) Handles(file string) bool { return strings.EqualFold(path.Ext(file), ".sol") }
 
+// Rules implements lint.Engine.
+func (*Engine) Rules() []lint.RuleDoc {
+	docs := make([]lint.RuleDoc, len(rules.All))
+	for i, rule := range rules.All {
+		docs[i] = rule.Doc()
+	}
+	return docs
+}
+
 // Lint implements lint.Engine.
-func (e *Engine) Lint(ctx context.Context, request lint.Request) (lint.Result, error) {
-	result, err := e.Check(ctx, Job{Paths: request.Paths, Progress: request.Progress})
-	return result.Result, err
-}
-
-// Job says what to lint: files, or else Code.
-type Job struct {
-	// Paths are relative to the root. Those that the project excludes are left out.
-	Paths []string
-	Code  *Code
-	// Rule, if set, limits the findings to one rule's. Syntax errors always count.
-	Rule     string
-	Progress func(done, total int)
-}
-
-// Code is a source that is not read from the project.
-type Code struct {
-	Text string
-	// Path is the file that the text stands for, if any. It decides the config and where imports start.
-	Path string
-	// Config, a decoded JSON value, replaces the project's config if it is set.
-	Config any
-}
-
-// Result is the outcome of a job.
-type Result struct {
-	lint.Result
-	// Slow is true if the project's Solhint took seconds over what the native rules could have done.
-	Slow bool
-}
-
-// Check lints what job names.
-func (e *Engine) Check(ctx context.Context, job Job) (Result, error) {
+func (e *Engine) Lint(ctx context.Context, job lint.Request) (lint.Result, error) {
 	r, err := e.start(ctx, job)
 	if err != nil {
-		return Result{}, err
+		return lint.Result{}, err
 	}
 	files, err := r.each(job.Progress, func(t *target) lint.File {
 		source, err := r.read(t)
@@ -117,7 +95,8 @@ func (e *Engine) Targets(ctx context.Context, pattern string) (files []string, u
 		patterns = []string{"contracts/**/*.sol", "src/**/*.sol", "**/*.sol"}
 	}
 	for _, used = range patterns {
-		if files, err = e.options.Root.Find(ctx, used, ".sol"); len(files) > 0 || err != nil {
+		chosen, cancelled := e.options.Root.Select(ctx, []string{used}, workspace.Filter{Wanted: e.Handles, Globs: true})
+		if files, err = chosen.Files, cmp.Or(cancelled, chosen.Err()); len(files) > 0 || err != nil {
 			break
 		}
 	}

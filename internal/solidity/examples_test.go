@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/solhint-mcp/solhint-mcp/e2e/harness"
+	"github.com/solhint-mcp/solhint-mcp/internal/lint"
 	"github.com/solhint-mcp/solhint-mcp/internal/report"
 	"github.com/solhint-mcp/solhint-mcp/internal/solidity/rules"
 )
@@ -25,7 +26,7 @@ func TestEachRuleReportsItsBadExampleAndNotItsGoodOne(t *testing.T) {
 			t.Fatal(err)
 		}
 		for source, isBad := range map[string]bool{rule.Bad: true, rule.Good: false} {
-			result, err := engine.Check(t.Context(), Job{Code: &Code{Path: "test/Example.sol", Text: source, Config: settings}})
+			result, err := engine.Lint(t.Context(), lint.Request{Code: &lint.Code{Path: "test/Example.sol", Text: source, Config: settings}})
 			if err != nil || len(result.Degraded) > 0 || !result.Files[0].Parses() || len(result.Files[0].Findings) > 0 != isBad {
 				t.Errorf("%s: got %v, %v for:\n%s", rule.ID, result, err, source)
 			}

@@ -8,23 +8,13 @@ import (
 
 	"github.com/solhint-mcp/solhint-mcp/internal/lint"
 	"github.com/solhint-mcp/solhint-mcp/internal/solidity/imports"
-	"github.com/solhint-mcp/solhint-mcp/internal/workspace"
 )
 
-// Fixed is the outcome of fixing a job. Its Result holds what remains.
-type Fixed struct {
-	Result
-	// Counts says how many findings of each rule were fixed.
-	Counts map[string]int
-	// Changes lists the sources that differ now. Nothing has been written.
-	Changes []workspace.Change
-}
-
-// Fix works out the fixed text of what job names. With unsafe, it also applies the fixes that it would withhold.
-func (e *Engine) Fix(ctx context.Context, job Job, unsafe bool) (Fixed, error) {
+// Fix implements lint.Fixer.
+func (e *Engine) Fix(ctx context.Context, job lint.Request) (lint.Fixed, error) {
 	r, err := e.start(ctx, job)
 	if err != nil {
-		return Fixed{}, err
+		return lint.Fixed{}, err
 	}
 	before := lint.Sources{}
 	for _, t := range r.targets {
@@ -45,7 +35,8 @@ func (e *Engine) Fix(ctx context.Context, job Job, unsafe bool) (Fixed, error) {
 		}
 		return file.(lint.File)
 	}
-	outcome, err := lint.ApplyFixes(ctx, before, func(ctx context.Context, sources lint.Sources) ([]lint.File, error) {
+	outcome, err := lint.ApplyFixes(ctx, before, func(ctx context.Context, draft lint.Draft) ([]lint.File, error) {
+		sources := draft.Sources
 		graph := imports.NewGraph(ctx, r.resolver, sources)
 		return r.each(nil, func(t *target) lint.File {
 			file := lint.File{Findings: r.lintNatively(t, sources[t.path], graph)}
@@ -54,9 +45,9 @@ func (e *Engine) Fix(ctx context.Context, job Job, unsafe bool) (Fixed, error) {
 			}
 			return file
 		})
-	}, unsafe)
+	}, job.Unsafe)
 	if err != nil {
-		return Fixed{}, err
+		return lint.Fixed{}, err
 	}
 	remaining := outcome.Remaining
 	if !r.isNative() {
@@ -70,13 +61,7 @@ func (e *Engine) Fix(ctx context.Context, job Job, unsafe bool) (Fixed, error) {
 			return file
 		})
 	}
-	fixed := Fixed{Result: r.result(remaining), Counts: outcome.Fixed}
-	for _, t := range r.targets {
-		if after := outcome.Sources[t.path]; after != before[t.path] {
-			fixed.Changes = append(fixed.Changes, workspace.Change{Path: t.path, Before: before[t.path], After: after})
-		}
-	}
-	return fixed, err
+	return lint.Fixed{Result: r.result(remaining), Counts: outcome.Fixed, Changes: outcome.ChangesFrom(before)}, err
 }
 
 func pluginFindings(file lint.File) []lint.Finding {

@@ -26,7 +26,7 @@ func newProject(t testing.TB, files map[string]string) *Engine {
 	if err != nil {
 		t.Fatal(err)
 	}
-	engine := New(Options{Root: root, Bundled: true})
+	engine := New(Options{Root: root.Snapshot, Bundled: true})
 	t.Cleanup(root.Close)
 	t.Cleanup(engine.Close)
 	return engine
@@ -44,7 +44,7 @@ func list(findings []lint.Finding) string {
 func fixText(t testing.TB, engine *Engine, source string, unsafe bool) (string, []lint.Finding) {
 	t.Helper()
 	for pass := 0; ; pass++ {
-		fixed, err := engine.Fix(context.Background(), Job{Code: &Code{Path: fixture.Input, Text: source}}, unsafe)
+		fixed, err := engine.Fix(context.Background(), lint.Request{Code: &lint.Code{Path: fixture.Input, Text: source}, Unsafe: unsafe})
 		if err != nil || fixed.Files[0].Err != nil {
 			t.Fatal(err, fixed.Files)
 		}
@@ -64,7 +64,7 @@ func fixText(t testing.TB, engine *Engine, source string, unsafe bool) (string, 
 
 func outcomeOf(t *testing.T, project map[string]string) map[string]string {
 	engine, source := newProject(t, project), project[fixture.Input]
-	result, err := engine.Check(t.Context(), Job{Paths: []string{fixture.Input}})
+	result, err := engine.Lint(t.Context(), lint.Request{Paths: []string{fixture.Input}})
 	if err != nil || len(result.Degraded) > 0 || !result.Files[0].Parses() {
 		t.Fatal(err, result)
 	}

@@ -20,7 +20,7 @@ import (
 type run struct {
 	*Engine
 	ctx     context.Context
-	job     Job
+	job     lint.Request
 	started time.Time
 
 	configs  *config.Loader
@@ -46,7 +46,7 @@ type target struct {
 }
 
 // open learns what applies to the whole project.
-func (e *Engine) open(ctx context.Context, job Job) (*run, error) {
+func (e *Engine) open(ctx context.Context, job lint.Request) (*run, error) {
 	r := &run{Engine: e, ctx: ctx, job: job, started: time.Now()}
 	root := e.options.Root
 	if root == nil {
@@ -69,7 +69,7 @@ func (e *Engine) open(ctx context.Context, job Job) (*run, error) {
 }
 
 // start also resolves the config of each of the job's sources.
-func (e *Engine) start(ctx context.Context, job Job) (*run, error) {
+func (e *Engine) start(ctx context.Context, job lint.Request) (*run, error) {
 	r, err := e.open(ctx, job)
 	if err != nil {
 		return nil, err
@@ -181,7 +181,7 @@ func (r *run) lintNatively(t *target, source string, graph *imports.Graph) []lin
 	return rules.Check(t.path, source, t.config.Native, &surroundings{run: r, path: t.path, graph: graph})
 }
 
-func (r *run) result(files []lint.File) Result {
+func (r *run) result(files []lint.File) lint.Result {
 	if r.configs != nil {
 		r.degrade(r.configs.Skipped()...)
 	}
@@ -191,8 +191,8 @@ func (r *run) result(files []lint.File) Result {
 	slices.Sort(r.degraded)
 	const noticeable = 2 * time.Second
 	usesPlugins := slices.ContainsFunc(r.targets, func(t *target) bool { return t.config != nil && len(t.config.Plugins) > 0 })
-	return Result{
-		Result: lint.Result{Engine: r.engineName(), Files: files, Degraded: r.degraded, Cached: min(int(r.cached.Load()), len(files))},
-		Slow:   !r.isNative() && !usesPlugins && time.Since(r.started) > noticeable,
+	return lint.Result{
+		Engine: r.engineName(), Files: files, Degraded: r.degraded, Cached: min(int(r.cached.Load()), len(files)),
+		Slow: !r.isNative() && !usesPlugins && time.Since(r.started) > noticeable,
 	}
 }

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+
+	"github.com/solhint-mcp/solhint-mcp/internal/lint"
 )
 
 // Each of these is shaped to make some naive step quadratic, or some recursion deep.
@@ -36,7 +38,7 @@ func TestLargeSourcesAreLinted(t *testing.T) {
 		"directives":  inFunction(numbered("/* solhint-disable r%d */ /* solhint-enable r%d */ now;\r", n)),
 	} {
 		t.Run(name, func(t *testing.T) {
-			fixed, err := engine.Fix(t.Context(), Job{Code: &Code{Path: "A.sol", Text: source}}, true)
+			fixed, err := engine.Fix(t.Context(), lint.Request{Code: &lint.Code{Path: "A.sol", Text: source}, Unsafe: true})
 			if err != nil || !fixed.Files[0].Parses() || len(fixed.Files[0].Findings) == 0 {
 				t.Errorf("%v %.200v", err, fixed.Files)
 			}

@@ -71,7 +71,7 @@ func (r *run) lintWithSolhint(t *target, source string, native []lint.Finding) l
 		own.Rules = maps.Clone(own.Rules)
 		delete(own.Rules, importCheck)
 	}
-	report, err := r.askSolhint(t.path, source, own)
+	report, err := r.askSolhint(t.path, lint.WithoutLoneCR(source), own)
 	switch {
 	case err != nil && r.ctx.Err() == nil && !(lint.File{Findings: native}).Parses():
 		return lint.File{Findings: native} // Some syntax errors crash Solhint's parser.

@@ -30,7 +30,15 @@ func link(t *testing.T, target, name string) {
 	}
 }
 
-func TestFind(t *testing.T) {
+func isSolidity(file string) bool { return strings.HasSuffix(strings.ToLower(file), ".sol") }
+
+func find(t *testing.T, root *Root, targets ...string) ([]string, error) {
+	t.Helper()
+	chosen, err := root.Select(t.Context(), targets, Filter{Wanted: isSolidity, Globs: true})
+	return chosen.Files, errors.Join(err, chosen.Err())
+}
+
+func TestSelect(t *testing.T) {
 	root := openWith(t, "a.sol", "src/b.SOL", "src/é [x]/c.sol", "src/d.txt", "src/node_modules/e.sol", ".hidden/f.sol")
 	link(t, root.Dir(), root.Abs("src/cycle"))
 	link(t, root.Abs("src/é [x]"), root.Abs(".hidden/linked"))
@@ -47,14 +55,14 @@ func TestFind(t *testing.T) {
 		"none/**/*.sol":          "",
 		root.Abs("a.sol"):        "a.sol",
 	} {
-		if files, err := root.Find(t.Context(), target, ".sol"); err != nil || strings.Join(files, ",") != want {
+		if files, err := find(t, root, target); err != nil || strings.Join(files, ",") != want {
 			t.Errorf("%s: got %v, %v", target, files, err)
 		}
 	}
 }
 
 func TestLinksMayNotLeaveTheRoot(t *testing.T) {
-	root, other := openWith(t, "a", "src/b.sol"), openWith(t, "secret")
+	root, other := openWith(t, "a", "src/b.sol"), openWith(t, "secret", "c.sol")
 	link(t, root.Abs("a"), root.Abs("inside"))
 	link(t, other.Abs("secret"), root.Abs("outside"))
 	if text, err := root.ReadFile("inside"); text != "old" {
@@ -64,7 +72,7 @@ func TestLinksMayNotLeaveTheRoot(t *testing.T) {
 		t.Errorf("read: %v", err)
 	}
 	link(t, other.Dir(), root.Abs("src/away"))
-	if files, err := root.Find(t.Context(), "src", ".sol"); !errors.Is(err, ErrOutside) || len(files) != 1 {
+	if files, err := find(t, root, "src"); !errors.Is(err, ErrOutside) || len(files) != 1 {
 		t.Errorf("find: %v, %v", files, err)
 	}
 	if err := root.Write(Change{Path: "outside", Before: "old", After: "new"}); !errors.Is(err, ErrOutside) {

@@ -5,9 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 	"path"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -15,87 +13,102 @@ import (
 )
 
 // Walk lists the files under dir that keep accepts, sorted. It does not enter
-// node_modules, or folders that enter rejects. A link to a folder is followed if it
-// leads out of a dir below the root, as in contracts/common -> ../common. A folder that
+// node_modules, or folders that enter rejects. It follows links to folders, and
+// lists each folder once, under its own name if the walk comes to that. A folder that
 // cannot be read does not stop the walk: the files found are returned with the error.
-func (r *Root) Walk(ctx context.Context, dir string, enter, keep func(path string) bool) ([]string, error) {
-	var files []string
-	var failures []error
-	walked := []string{dir}
-	for level := []string{dir}; len(level) > 0; {
-		listings := make([][]fs.DirEntry, len(level))
-		failures = append(failures, parallel.Each(ctx, len(level), func(i int) (err error) {
-			listings[i], err = r.readDir(level[i])
-			return err
-		})...)
-		if err := ctx.Err(); err != nil {
-			return nil, err
-		}
-		var deeper []string
-		for i, listing := range listings {
-			for _, entry := range listing {
-				child := path.Join(level[i], entry.Name())
-				switch isLinked := r.isLinkedFolder(child, entry); {
-				case !entry.IsDir() && !isLinked:
-					if keep(child) {
-						files = append(files, child)
-					}
-				case entry.Name() == "node_modules" || !enter(child):
-				case !isLinked:
-					deeper = append(deeper, child)
-				case dir != "." && !r.overlaps(child, walked):
-					deeper, walked = append(deeper, child), append(walked, child)
-				}
-			}
-		}
-		level = deeper
-	}
-	slices.Sort(files)
-	return files, errors.Join(failures...)
-}
-
-func (r *Root) readDir(dir string) ([]fs.DirEntry, error) {
-	folder, err := r.open(dir)
-	if err != nil {
+func (s *Snapshot) Walk(ctx context.Context, dir string, enter, keep func(path string) bool) ([]string, error) {
+	found, failures := s.walk(ctx, dir, enter, keep)
+	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	defer folder.Close()
-	entries, err := folder.ReadDir(-1)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", dir, cause(err))
+	var files []string
+	for _, file := range found {
+		files = append(files, file.path)
 	}
-	return entries, nil
-}
-
-func (r *Root) isLinkedFolder(path string, entry fs.DirEntry) bool {
-	if entry.Type()&fs.ModeSymlink == 0 {
-		return false
-	}
-	info, err := os.Stat(r.Abs(path))
-	return err == nil && info.IsDir()
-}
-
-// overlaps reports whether dir, once links are resolved, holds or lies in one of others.
-func (r *Root) overlaps(dir string, others []string) bool {
-	resolved, err := filepath.EvalSymlinks(r.Abs(dir))
-	return err != nil || slices.ContainsFunc(others, func(other string) bool {
-		other, _ = filepath.EvalSymlinks(r.Abs(other))
-		_, holds := within(resolved, other)
-		_, liesIn := within(other, resolved)
-		return holds || liesIn
-	})
+	return files, errors.Join(failures...)
 }
 
 // Visible reports whether the last element of path does not start with a dot.
 func Visible(name string) bool { return !strings.HasPrefix(path.Base(name), ".") }
 
-// Names lists what is in a folder, sorted. It is empty if the folder cannot be read.
-func (r *Root) Names(dir string) []string {
-	entries, _ := r.readDir(dir)
-	names := make([]string, len(entries))
-	for i, entry := range entries {
-		names[i] = entry.Name()
+// named is a file or a folder, with the path by which it was reached and its ID.
+type named struct{ path, id string }
+
+type walker struct {
+	*Snapshot
+	enter, keep func(path string) bool
+
+	listed   map[string]bool
+	links    []named
+	files    []named
+	failures []error
+}
+
+func (s *Snapshot) walk(ctx context.Context, dir string, enter, keep func(path string) bool) ([]named, []error) {
+	w := &walker{Snapshot: s, enter: enter, keep: keep, listed: map[string]bool{}}
+	top := named{dir, s.ID(dir)}
+	w.descend(ctx, top)
+	for i := 0; i < len(w.links); i++ { // Each descent may add links.
+		link := w.links[i]
+		if _, leadsUp := within(s.Abs(link.id), s.Abs(top.id)); leadsUp || w.listed[link.id] {
+			continue
+		}
+		if _, err := s.Stat(link.path); !errors.Is(err, ErrOutside) {
+			w.descend(ctx, link)
+		} else if behind, _ := s.Trusted().walk(ctx, link.path, enter, keep); len(behind) > 0 {
+			w.failures = append(w.failures, fmt.Errorf("%s, which links to a folder that %w", link.path, ErrOutside))
+		}
 	}
-	slices.Sort(names)
-	return names
+	slices.SortFunc(w.files, func(a, b named) int { return strings.Compare(a.path, b.path) })
+	return w.files, w.failures
+}
+
+// descend lists the folders under top, a level at a time, and leaves links to folders for later.
+func (w *walker) descend(ctx context.Context, top named) {
+	w.listed[top.id] = true
+	for level := []named{top}; len(level) > 0 && ctx.Err() == nil; {
+		listings := make([][]fs.DirEntry, len(level))
+		errs := parallel.Each(ctx, len(level), func(i int) (err error) {
+			listings[i], err = w.ReadDir(level[i].path)
+			slices.SortFunc(listings[i], func(a, b fs.DirEntry) int { return strings.Compare(a.Name(), b.Name()) })
+			return err
+		})
+		var deeper []named
+		for i, listing := range listings {
+			if errs[i] != nil {
+				w.failures = append(w.failures, errs[i])
+			}
+			for _, entry := range listing {
+				deeper = w.visit(level[i], entry, deeper)
+			}
+		}
+		level = deeper
+	}
+}
+
+func (w *walker) visit(folder named, entry fs.DirEntry, deeper []named) []named {
+	child := named{path: path.Join(folder.path, entry.Name())}
+	isDir, isLink := entry.IsDir(), entry.Type()&fs.ModeSymlink != 0
+	switch {
+	case isLink:
+		info, err := w.Unconfined().Stat(child.path)
+		child.id, isDir = w.ID(child.path), err == nil && info.IsDir()
+	case folder.id == folder.path && !strings.HasPrefix(folder.id, ".."):
+		child.id = child.path
+	default:
+		child.id = w.fromRoot(w.Abs(path.Join(folder.id, entry.Name())))
+	}
+	switch {
+	case !isDir:
+		if w.keep(child.path) {
+			w.files = append(w.files, child)
+		}
+	case entry.Name() == "node_modules" || w.listed[child.id] || !w.enter(child.path):
+	case isLink:
+		w.links = append(w.links, child)
+	default:
+		w.listed[child.id] = true
+		return append(deeper, child)
+	}
+	return deeper
 }

@@ -129,13 +129,13 @@ func (r *Root) stage(path, text string) (*stagedFile, error) {
 }
 
 func (r *Root) openFolder(dir string) (*os.Root, error) {
-	if rel, ok := within(r.dir, dir); ok {
-		return r.confined.OpenRoot(rel)
-	}
-	if r.followLinks {
+	if r.disk.confined == nil {
 		return os.OpenRoot(dir)
 	}
-	return nil, r.outside(dir)
+	if rel, ok := within(r.dir, dir); ok {
+		return r.disk.confined.OpenRoot(rel)
+	}
+	return nil, outside(r.dir, dir)
 }
 
 func (f *stagedFile) fill(text string, mode fs.FileMode) error {

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/solhint-mcp/solhint-mcp/internal/lint"
 	"github.com/solhint-mcp/solhint-mcp/internal/protobuf/syntax"
 )
 
@@ -119,7 +120,7 @@ func (m *model) renameFile(f *file, name string) (withheld string) {
 	for _, imp := range importers {
 		imp.path, imp.matches = strings.TrimSuffix(imp.path, old)+name, []string{to}
 	}
-	m.done = append(m.done, Done{f.path, FileKind, f.path, to})
+	m.done = append(m.done, lint.Rename{Path: f.path, Kind: lint.FileKind, From: f.path, To: to})
 	return ""
 }
 

@@ -28,7 +28,7 @@ type model struct {
 	searches map[search][]*reference
 	// packages holds every package and each start of one, such as a and a.b for a.b.c.
 	packages map[string]bool
-	done     []Done
+	done     []lint.Rename
 }
 
 type file struct {

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/solhint-mcp/solhint-mcp/internal/lint"
 	"github.com/solhint-mcp/solhint-mcp/internal/protobuf/syntax"
 )
 
@@ -37,7 +38,7 @@ func (m *model) renamePackage(f *file, name string) (withheld string) {
 		move(from)
 		return fmt.Sprintf("with the name %q, the reference at %s would mean something else", name, r.place())
 	}
-	m.done = append(m.done, Done{f.path, syntax.Package.String(), strings.Join(from, "."), name})
+	m.done = append(m.done, lint.Rename{Path: f.path, Kind: syntax.Package.String(), From: strings.Join(from, "."), To: name})
 	return ""
 }
 

@@ -36,23 +36,11 @@ type Request struct {
 	To []string
 }
 
-// Done is a rename that a plan makes.
-type Done struct {
-	// Path is the declaring file, before the plan.
-	Path string
-	// Kind is "file" or the kind of declaration.
-	Kind     string
-	From, To string
-}
-
-// FileKind is the Kind of a file's rename. Its From and To are paths.
-const FileKind = "file"
-
 // Plan is a set of renames that are sound together, and only together.
 type Plan struct {
 	// Edits change the text. Moving the files is left to the caller.
 	Edits []lint.Edit
-	Done  []Done
+	Done  []lint.Rename
 	// Withheld holds, for each request, why it is not in the plan, or "".
 	Withheld []string
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/solhint-mcp/solhint-mcp/internal/lint"
 	"github.com/solhint-mcp/solhint-mcp/internal/protobuf/syntax"
 )
 
@@ -181,7 +182,7 @@ func (m *model) renameSymbol(s *symbol, names []string) (withheld string) {
 	}
 	for _, name := range names {
 		if withheld = m.tryName(s, name); withheld == "" {
-			m.done = append(m.done, Done{s.file.path, s.node.Kind.String(), s.node.Name.Text, name})
+			m.done = append(m.done, lint.Rename{Path: s.file.path, Kind: s.node.Kind.String(), From: s.node.Name.Text, To: name})
 			break
 		}
 	}

@@ -78,6 +78,7 @@ func locate(text string, reports []report) Result {
 		}
 		column += utf8.RuneCountInString(passed)
 		r.finding.Line, r.finding.Column = line, column
+		r.finding.Span = lint.Span{Source: text, Start: at, End: max(at, r.finding.Span.End)}
 		result.Findings[i] = r.finding
 		if r.rename != nil {
 			r.rename.Finding = i
@@ -90,7 +91,7 @@ func locate(text string, reports []report) Result {
 // report points at the start of n, unless a comment turns the rule off there. fix may be nil.
 func (p *pass) report(n *syntax.Node, message string, fix *lint.Fix) {
 	if !p.silenced(n) {
-		p.reportAt(n.Start, message, fix)
+		p.reportAt(n.Start, message, fix).finding.Span.End = n.End
 	}
 }
 

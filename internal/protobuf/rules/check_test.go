@@ -33,8 +33,8 @@ func FuzzFix(f *testing.F) {
 	}
 	settings := &Settings{}
 	f.Fuzz(func(t *testing.T, text string) {
-		outcome, err := lint.ApplyFixes(t.Context(), lint.Sources{"a.proto": text}, func(_ context.Context, sources lint.Sources) ([]lint.File, error) {
-			return []lint.File{{Path: "a.proto", Findings: Check("a.proto", sources["a.proto"], enabled, settings).Findings}}, nil
+		outcome, err := lint.ApplyFixes(t.Context(), lint.Sources{"a.proto": text}, func(_ context.Context, draft lint.Draft) ([]lint.File, error) {
+			return []lint.File{{Path: "a.proto", Findings: Check("a.proto", draft.Sources["a.proto"], enabled, settings).Findings}}, nil
 		}, false)
 		if err != nil {
 			t.Fatal(err)

@@ -38,10 +38,11 @@ func (p *pass) checkNames() {
 		}
 		message := fmt.Sprintf("The %s %q %s", n.Kind, name, rule.problem)
 		if !isDeclarable(n, wanted) {
-			p.reportAt(n.Start, message+".", lint.NoFix("no valid name follows from this one; choose one"))
+			p.reportAt(n.Start, message+".", lint.NoFix("no valid name follows from this one; choose one")).finding.Span.End = n.Name.End
 			continue
 		}
 		r := p.reportAt(n.Start, fmt.Sprintf("%s; use %q.", message, wanted), nil)
+		r.finding.Span.End = n.Name.End
 		if final, ok := p.finalName(n, wanted); ok {
 			r.rename = &Rename{Statement: n.Start, From: name, To: wanted, Final: final, Risk: risk(n, wanted)}
 		} else {

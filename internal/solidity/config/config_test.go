@@ -22,7 +22,7 @@ func load(t *testing.T, files map[string]string, options Options) (*Loader, erro
 		t.Fatal(err)
 	}
 	t.Cleanup(root.Close)
-	return Load(root, options)
+	return Load(root.Snapshot, options)
 }
 
 func rulesFor(t *testing.T, files map[string]string, file string) (string, error) {

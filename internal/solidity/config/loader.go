@@ -25,7 +25,7 @@ type Options struct {
 // Loader resolves the config of each file of one run. It reads each config
 // once, so a new run needs a new Loader. It is not safe for concurrent use.
 type Loader struct {
-	root    *workspace.Root
+	root    *workspace.Snapshot
 	options Options
 
 	base *document
@@ -48,7 +48,7 @@ type folder struct {
 }
 
 // Load reads the project's main config and its ignore file.
-func Load(root *workspace.Root, options Options) (*Loader, error) {
+func Load(root *workspace.Snapshot, options Options) (*Loader, error) {
 	l := &Loader{root: root.Trusted(), options: options, folders: map[string]*folder{}, extended: map[reference]*document{}}
 	var err error
 	if options.File == "" {

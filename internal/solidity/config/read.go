@@ -12,6 +12,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/solhint-mcp/solhint-mcp/internal/jsonc"
+	"github.com/solhint-mcp/solhint-mcp/internal/workspace"
 )
 
 // Evaluator runs a JavaScript config and returns what it exports, and the absolute path of its file.
@@ -45,7 +46,7 @@ func (l *Loader) findBase() (*document, error) {
 }
 
 func (l *Loader) readIfPresent(file string) (*document, error) {
-	if info, err := l.root.Stat(file); err != nil || info.IsDir() {
+	if info, err := l.root.Stat(file); workspace.IsMissing(err) && !l.root.IsLink(file) || err == nil && info.IsDir() {
 		return nil, nil
 	}
 	return l.read(file)

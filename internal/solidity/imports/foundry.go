@@ -26,7 +26,7 @@ type foundry struct {
 type remapping struct{ context, prefix, target string }
 
 // loadFoundry returns nil for a folder that has neither file.
-func loadFoundry(root *workspace.Root, dir string) *foundry {
+func loadFoundry(root *workspace.Snapshot, dir string) *foundry {
 	f := &foundry{dir: dir}
 	if !f.read(root, dir, 0) {
 		return nil
@@ -40,7 +40,7 @@ func loadFoundry(root *workspace.Root, dir string) *foundry {
 // maxLibraryDepth bounds the descent into libraries of libraries, whose remappings Foundry also applies.
 const maxLibraryDepth = 3
 
-func (f *foundry) read(root *workspace.Root, dir string, depth int) bool {
+func (f *foundry) read(root *workspace.Snapshot, dir string, depth int) bool {
 	listed, listErr := root.ReadText(path.Join(dir, "remappings.txt"))
 	settings, settingsErr := root.ReadText(path.Join(dir, "foundry.toml"))
 	if listErr != nil && settingsErr != nil {
@@ -72,7 +72,7 @@ func (f *foundry) read(root *workspace.Root, dir string, depth int) bool {
 	return true
 }
 
-func (f *foundry) addRemapping(root *workspace.Root, dir, line string) {
+func (f *foundry) addRemapping(root *workspace.Snapshot, dir, line string) {
 	prefix, target, ok := strings.Cut(line, "=")
 	if !ok || prefix == "" || line[0] == '#' {
 		return

@@ -15,7 +15,7 @@ import (
 
 // Resolver finds imported files during one run. It is safe for concurrent use.
 type Resolver struct {
-	root *workspace.Root
+	root *workspace.Snapshot
 	// above lists the root's ancestors, which Node's packages may be installed in.
 	above []string
 
@@ -24,7 +24,7 @@ type Resolver struct {
 }
 
 // NewResolver looks wherever root may: give it a trusted root to let imports leave the project.
-func NewResolver(root *workspace.Root) *Resolver {
+func NewResolver(root *workspace.Snapshot) *Resolver {
 	return &Resolver{root: root, above: root.Ancestors()[1:]}
 }
 

@@ -31,7 +31,7 @@ var maxLineLength = &Rule{
 					if width := lint.Width(part); width > limit {
 						// Solhint always points at column 2.
 						message := fmt.Sprintf("Wrap this line: it has %d characters, over the limit of %d", width, limit)
-						p.record(offset+1, lint.Finding{Line: number, Column: 2, Message: message})
+						p.record(offset+1, offset+len(strings.TrimRight(line, "\r\n")), lint.Finding{Line: number, Column: 2, Message: message})
 					}
 				}
 			}

@@ -2,7 +2,6 @@ package rules
 
 import (
 	"errors"
-	"slices"
 
 	"github.com/solhint-mcp/solhint-mcp/internal/lint"
 	"github.com/solhint-mcp/solhint-mcp/internal/solidity/syntax"
@@ -37,63 +36,46 @@ type Pass struct {
 
 	lines      *lint.Lines
 	directives directives
-	reports    []report
+	findings   []lint.Finding
 	// What several rules need is worked out once, on first use.
 	versions *version.Range
 	renamer  *renamer
 }
 
-type report struct {
-	offset int
-	lint.Finding
-}
-
 // Check parses source and runs the rules on it. A syntax error is the only finding of its file.
 func Check(path, source string, settings []Setting, project Project) []lint.Finding {
+	source = lint.WithoutLoneCR(source)
 	lines := lint.NewLines(source)
 	file, err := syntax.Parse(source)
 	if failure, ok := errors.AsType[*syntax.ParseError](err); ok {
-		line, column := lines.Position(failure.Offset)
-		return []lint.Finding{{Severity: lint.Error, Line: line, Column: column, Message: "Parse error: " + failure.Message}}
+		span := lint.Span{Source: source, Start: failure.Offset, End: failure.Offset}
+		mistake := []lint.Finding{{Severity: lint.Error, Span: span, Message: "Parse error: " + failure.Message}}
+		lines.Locate(mistake)
+		return mistake
 	}
 	defer file.Release()
 	p := &Pass{File: file, Path: path, Project: project, lines: lines, directives: readDirectives(file.Comments, lines)}
 	for _, p.Setting = range settings {
 		p.Rule.Run(p)
 	}
-	return p.findings()
+	lines.Locate(p.findings)
+	return p.findings
 }
 
-// findings works out positions in ascending order, which is what keeps it linear on long lines.
-func (p *Pass) findings() []lint.Finding {
-	sorted := make([]*report, len(p.reports))
-	for i := range p.reports {
-		sorted[i] = &p.reports[i]
-	}
-	slices.SortStableFunc(sorted, func(a, b *report) int { return a.offset - b.offset })
-	findings := make([]lint.Finding, len(sorted))
-	for i, r := range sorted {
-		if r.Line == 0 {
-			r.Line, r.Column = p.lines.Position(r.offset)
-		}
-		findings[i] = r.Finding
-	}
-	return findings
-}
-
-// Report records a finding at the start of n.
+// Report records a finding that spans n.
 func (p *Pass) Report(n *syntax.Node, message string) { p.ReportFix(n, message, nil) }
 
 // ReportFix is Report with a fix.
 func (p *Pass) ReportFix(n *syntax.Node, message string, fix *lint.Fix) {
 	if !p.Muted(n) {
-		p.record(n.Start(), lint.Finding{Message: message, Fix: fix})
+		p.record(n.Start(), n.End(), lint.Finding{Message: message, Fix: fix})
 	}
 }
 
-func (p *Pass) record(offset int, finding lint.Finding) {
+func (p *Pass) record(start, end int, finding lint.Finding) {
 	finding.Rule, finding.Severity = p.Rule.ID, p.Severity
-	p.reports = append(p.reports, report{offset, finding})
+	finding.Span = lint.Span{Source: p.Source, Start: start, End: end}
+	p.findings = append(p.findings, finding)
 }
 
 // Muted reports whether a comment turns the rule off where n starts.

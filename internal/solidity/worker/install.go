@@ -24,7 +24,7 @@ type Install struct {
 }
 
 // Find looks for Solhint as Node would from the project's root.
-func Find(root *workspace.Root) Install {
+func Find(root *workspace.Snapshot) Install {
 	for _, dir := range root.Ancestors() {
 		folder := path.Join(dir, "node_modules", "solhint")
 		text, err := root.Trusted().ReadText(path.Join(folder, "package.json"))

@@ -1,0 +1,132 @@
+// Package app holds the jobs that the command line and the server share. A job
+// chooses files, runs engines on them and writes their fixes. It prints nothing.
+package app
+
+import (
+	"path/filepath"
+	"time"
+
+	"github.com/solhint-mcp/solhint-mcp/internal/agentconfig"
+	"github.com/solhint-mcp/solhint-mcp/internal/buildinfo"
+	"github.com/solhint-mcp/solhint-mcp/internal/check"
+	"github.com/solhint-mcp/solhint-mcp/internal/check/cache"
+	"github.com/solhint-mcp/solhint-mcp/internal/check/loops"
+	"github.com/solhint-mcp/solhint-mcp/internal/jsts"
+	"github.com/solhint-mcp/solhint-mcp/internal/lint"
+	"github.com/solhint-mcp/solhint-mcp/internal/protobuf"
+	"github.com/solhint-mcp/solhint-mcp/internal/solidity"
+	"github.com/solhint-mcp/solhint-mcp/internal/toolset"
+	"github.com/solhint-mcp/solhint-mcp/internal/workspace"
+)
+
+// Options say how the engines run.
+type Options struct {
+	// CommandLine is true if a person gives the paths, which may then lead out of the project.
+	CommandLine bool
+	// BundledSolhint selects the native rules even if the project has its own Solhint.
+	BundledSolhint bool
+	// NoProjectCode runs no Solhint, plugin, config script or JS/TS tool of the project's.
+	NoProjectCode bool
+	// LintTimeout is the time that the project's Solhint gets for one file.
+	LintTimeout time.Duration
+	// SolhintConfig and SolhintIgnore replace the files that would be looked for.
+	SolhintConfig, SolhintIgnore string
+	// StateDir holds the cache and the history of checks. Without it, there can be no check.
+	StateDir string
+	// Warn is told of trouble with StateDir, which does not affect a result.
+	Warn func(error)
+	// OwnTools lists this program's tools in the groups, or in all if there are none.
+	OwnTools func(groups []string) []toolset.Tool
+}
+
+// App is one project with its engines. It is safe for concurrent use, starts
+// nothing until a job needs it, and reads the project afresh for every job.
+type App struct {
+	// root is nil if there is no project, and rootErr then says why.
+	root    *workspace.Root
+	rootErr error
+
+	solhint     *solidity.Engine
+	protobuf    protobuf.Engine
+	agentConfig *agentconfig.Engine
+	// beforeSolhint are further engines for Solidity. Their findings come first.
+	beforeSolhint []lint.Engine
+
+	checker *check.Checker
+	cache   *cache.Cache
+}
+
+// New wires up the engines of the project in root. The caller closes the app, and then root.
+func New(root *workspace.Root, options Options) *App {
+	a := &App{root: root}
+	var results lint.Cache
+	if options.StateDir != "" {
+		a.cache = cache.New(options.StateDir, buildinfo.Version, options.Warn)
+		results = a.cache
+	}
+	a.wire(root.Snapshot, results, options)
+	if options.StateDir != "" {
+		a.checker = &check.Checker{
+			Root: root.Snapshot, Engines: a.checkEngines(options), History: loops.Open(options.StateDir, root.Dir()), Warn: options.Warn,
+		}
+	}
+	return a
+}
+
+// WithoutProject is an app that can only lint inline code and explain rules. Its other jobs fail with why.
+func WithoutProject(why error, options Options) *App {
+	a := &App{rootErr: why}
+	a.wire(nil, nil, options)
+	return a
+}
+
+// wire makes the native engines, which can read any snapshot.
+func (a *App) wire(files *workspace.Snapshot, results lint.Cache, options Options) {
+	a.solhint = solidity.New(solidity.Options{
+		Root: files, Cache: results, ConfigFile: options.SolhintConfig, IgnoreFile: options.SolhintIgnore,
+		Bundled: options.BundledSolhint, NoProjectCode: options.NoProjectCode, Timeout: options.LintTimeout,
+	})
+	a.protobuf = protobuf.Engine{Root: files, UnsafeFlag: `"unsafe": true`}
+	if options.CommandLine {
+		a.protobuf.AllowOutside, a.protobuf.UnsafeFlag = true, "--unsafe-fixes"
+	}
+	a.agentConfig = &agentconfig.Engine{Root: files, OwnTools: options.OwnTools}
+}
+
+// checkEngines lists every engine of the check.
+func (a *App) checkEngines(options Options) []check.Engine {
+	js := jsts.New(jsts.Options{
+		Root: a.root.Snapshot, Cache: a.cache, Scratch: filepath.Join(options.StateDir, "scratch"), NoProjectCode: options.NoProjectCode,
+	})
+	var engines []check.Engine
+	for _, engine := range a.beforeSolhint {
+		engines = append(engines, check.Engine{Engine: engine})
+	}
+	return append(engines,
+		check.Engine{Engine: a.solhint, FixWith: "fix_file, or solhint-mcp lint --fix"},
+		check.Engine{Engine: a.protobuf, FixWith: "lint-files with fix: true, or solhint-mcp lint-proto --fix"},
+		check.Engine{Engine: js.Oxlint, FixWith: "npx oxlint --fix", Timeout: 30 * time.Second},
+		check.Engine{Engine: js.TSC, Timeout: 120 * time.Second},
+		check.Engine{Engine: js.Biome, FixWith: "npx biome lint --write", Timeout: 30 * time.Second},
+		check.Engine{Engine: a.agentConfig, ByName: true},
+	)
+}
+
+// Close stops what the jobs have started.
+func (a *App) Close() {
+	a.solhint.Close()
+	if a.cache != nil {
+		a.cache.Close()
+	}
+}
+
+// Files is the project, or the reason why there is none.
+func (a *App) Files() (*workspace.Snapshot, error) {
+	if a.root == nil {
+		return nil, a.rootErr
+	}
+	return a.root.Snapshot, nil
+}
+
+// Checker runs every engine on the project. The error says why there is no project.
+func (a *App) Checker() (*check.Checker, error) { return a.checker, a.rootErr }

@@ -1,0 +1,38 @@
+package app
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/solhint-mcp/solhint-mcp/internal/lint"
+	"github.com/solhint-mcp/solhint-mcp/internal/solidity"
+)
+
+// Explain documents a rule, and names the engine that has it.
+func (a *App) Explain(ctx context.Context, id string) (doc lint.RuleDoc, engine string, err error) {
+	type titled struct {
+		lint.Engine
+		title string
+	}
+	others := []titled{{a.protobuf, "the native Protobuf engine"}, {a.agentConfig, "the agent config engine"}}
+	for _, other := range a.beforeSolhint {
+		others = append(others, titled{other, "the " + other.Name() + " engine"})
+	}
+	var otherIDs []string
+	for _, other := range others {
+		for _, doc := range other.Rules() {
+			if doc.ID == id {
+				return doc, other.title, nil
+			}
+			otherIDs = append(otherIDs, doc.ID)
+		}
+	}
+	// Solhint comes last, since the project's own may have to be started for its plugins' rules.
+	doc, engine, err = a.solhint.Explain(ctx, id)
+	if unknown, ok := errors.AsType[*solidity.UnknownRuleError](err); ok {
+		unknown.Known = append(unknown.Known, otherIDs...)
+		err = fmt.Errorf("%w. For a rule of Oxlint, tsc or Biome, see that tool's documentation", unknown)
+	}
+	return doc, engine, err
+}

@@ -1,0 +1,34 @@
+package lint
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+)
+
+// Merge joins the results of several engines. Each file appears once, where it
+// first does, with the findings of earlier results before those of later ones.
+func Merge(results ...Result) Result {
+	var merged Result
+	var engines []string
+	indexOf := map[string]int{}
+	for _, result := range results {
+		for _, file := range result.Files {
+			i, known := indexOf[file.Path]
+			if !known {
+				i, indexOf[file.Path] = len(merged.Files), len(merged.Files)
+				merged.Files = append(merged.Files, File{Path: file.Path})
+			}
+			into := &merged.Files[i]
+			into.Findings = append(into.Findings, file.Findings...)
+			into.Err, into.Partial = cmp.Or(into.Err, file.Err), into.Partial || file.Partial
+		}
+		if result.Engine != "" {
+			engines = append(engines, result.Engine)
+		}
+		merged.Degraded, merged.Caveats = slices.Concat(merged.Degraded, result.Degraded), slices.Concat(merged.Caveats, result.Caveats)
+		merged.Cached, merged.Slow = merged.Cached+result.Cached, merged.Slow || result.Slow
+	}
+	merged.Engine = strings.Join(engines, ", and ")
+	return merged
+}

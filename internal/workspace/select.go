@@ -1,0 +1,184 @@
+package workspace
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+)
+
+// Filter says which files a folder or a glob stands for. A file that is named is always selected.
+type Filter struct {
+	// Wanted accepts the files to list.
+	Wanted func(file string) bool
+	// Skip, if set, rejects folders below a target, such as those of dependencies.
+	Skip func(dir string) bool
+	// Globs reads a target as a glob, unless something has that very name.
+	Globs bool
+	// Hidden also searches the folders whose names start with a dot.
+	Hidden bool
+	// Own leaves out what Git ignores, submodules and other checkouts.
+	Own bool
+	// Outside admits files and folders outside the root, which must then be trusted.
+	Outside bool
+}
+
+// Selection is the files that some targets stand for.
+type Selection struct {
+	// Files has one path for each file, in the order of the targets.
+	Files []string
+	// Aliases has the further paths that lead to some of Files, through links.
+	Aliases []string
+	// Named lists the targets that are files.
+	Named []string
+	// Empty lists the folders and globs that hold no wanted file.
+	Empty []string
+	// Refused lists the targets that are missing, invalid or out of bounds.
+	Refused []Failure
+	// Unread lists the targets under which a folder could not be listed.
+	Unread []Failure
+}
+
+// Failure says what went wrong with one target.
+type Failure struct {
+	Target string
+	Err    error
+}
+
+// Err joins all that kept the selection from being whole.
+func (s Selection) Err() error {
+	var errs []error
+	for _, failure := range slices.Concat(s.Refused, s.Unread) {
+		errs = append(errs, failure.Err)
+	}
+	return errors.Join(errs...)
+}
+
+// Select lists the files that a user means by targets, which are files, folders
+// or globs. The error is that of ctx; all others are in the selection.
+func (s *Snapshot) Select(ctx context.Context, targets []string, filter Filter) (Selection, error) {
+	sel := &selector{Snapshot: s, Filter: filter, gitignores: map[string]Ignore{}, seen: map[string]bool{}, indexOf: map[string]int{}}
+	done := map[string]bool{}
+	for _, target := range targets {
+		if done[target] {
+			continue
+		}
+		done[target] = true
+		if err := sel.addTarget(ctx, target); err != nil {
+			sel.Refused = append(sel.Refused, Failure{target, err})
+		}
+	}
+	return sel.Selection, ctx.Err()
+}
+
+type selector struct {
+	*Snapshot
+	Filter
+	Selection
+
+	gitignores map[string]Ignore
+	// seen holds the paths so far, and indexOf the place in Files of each file.
+	seen    map[string]bool
+	indexOf map[string]int
+}
+
+func (s *selector) addTarget(ctx context.Context, target string) error {
+	name, err := s.Rel(target)
+	if err != nil && !s.Outside {
+		return err
+	} else if err != nil {
+		name = s.fromRoot(s.Abs(target))
+	}
+	info, err := s.Stat(name)
+	switch {
+	case err == nil && info.IsDir():
+		s.search(ctx, target, name, func(dir string) bool { return s.Hidden || Visible(dir) }, s.Wanted)
+		return nil
+	case err == nil:
+		s.Named = append(s.Named, name)
+		s.add(named{name, s.ID(name)})
+		return nil
+	case !s.Globs || errors.Is(err, ErrOutside):
+		return err
+	}
+	g, isGlob := parseGlob(name)
+	switch {
+	case !isGlob:
+		return err
+	case !g.isValid():
+		return fmt.Errorf("%s is not a valid glob; check its brackets and braces", target)
+	case strings.Contains(g.pattern, "../") && !s.Outside:
+		return outside(s.dir, target)
+	}
+	if info, err := s.Stat(g.base); IsMissing(err) || err == nil && !info.IsDir() {
+		s.Empty = append(s.Empty, target)
+		return nil
+	} else if errors.Is(err, ErrOutside) {
+		return err
+	}
+	s.search(ctx, target, g.base, g.mayMatchUnder, func(file string) bool { return s.Wanted(file) && g.matches(file) })
+	return nil
+}
+
+func (s *selector) search(ctx context.Context, target, top string, enter, keep func(string) bool) {
+	found, failures := s.walk(ctx, top,
+		func(dir string) bool {
+			return enter(dir) && (!s.Own || s.isOwnFolder(dir)) && (s.Skip == nil || !s.Skip(dir))
+		},
+		func(file string) bool { return keep(file) && (!s.Own || !s.gitIgnores(file, false)) })
+	for _, file := range found {
+		s.add(file)
+	}
+	if len(failures) > 0 {
+		s.Unread = append(s.Unread, Failure{target, errors.Join(failures...)})
+	} else if len(found) == 0 {
+		s.Empty = append(s.Empty, target)
+	}
+}
+
+// add keeps a file under its own name if that is selected too, and else under the first.
+func (s *selector) add(file named) {
+	if s.seen[file.path] {
+		return
+	}
+	s.seen[file.path] = true
+	key := file.id
+	if extension := path.Ext(file.path); extension != path.Ext(file.id) {
+		key += "\x00" + extension // Under this name, it is another engine's file.
+	}
+	switch i, known := s.indexOf[key]; {
+	case !known:
+		s.indexOf[key], s.Files = len(s.Files), append(s.Files, file.path)
+	case file.path == file.id:
+		s.Files[i], s.Aliases = file.path, append(s.Aliases, s.Files[i])
+	default:
+		s.Aliases = append(s.Aliases, file.path)
+	}
+}
+
+func (s *selector) isOwnFolder(dir string) bool {
+	return path.Base(dir) != ".git" && !s.gitIgnores(dir, true) && !s.Exists(dir+"/.git")
+}
+
+// gitIgnores asks each .gitignore from the root down to name.
+func (s *selector) gitIgnores(name string, isFolder bool) bool {
+	ignored := s.gitignore(".").Overrule(false, name, isFolder)
+	for i := range len(name) {
+		if name[i] == '/' {
+			ignored = s.gitignore(name[:i]).Overrule(ignored, name[i+1:], isFolder)
+		}
+	}
+	return ignored
+}
+
+func (s *selector) gitignore(dir string) Ignore {
+	ignore, read := s.gitignores[dir]
+	if !read {
+		text, _ := s.ReadText(path.Join(dir, ".gitignore")) // Without it, more is checked and nothing less.
+		ignore = ParseIgnore(text)
+		s.gitignores[dir] = ignore
+	}
+	return ignore
+}
