@@ -25,12 +25,13 @@ const (
 	// fileName carries the version of the format.
 	fileName = "cache-v1.sqlite"
 	capacity = 10_000
+	// patience is how long another process may hold the file. A healthy one needs milliseconds.
+	patience = 2 * time.Second
 )
 
 // An entry's id is its place in the order of use. Nothing is synced to disk:
 // the checksum turns whatever a power cut leaves into a miss.
 const schema = `
-PRAGMA busy_timeout = 5000;
 PRAGMA synchronous = OFF;
 PRAGMA journal_mode = WAL;
 CREATE TABLE IF NOT EXISTS entries (
@@ -49,6 +50,8 @@ type Cache struct {
 	mu     sync.Mutex
 	db     *sql.DB
 	warned bool
+	// locked is true from a wait in vain until a write succeeds. Meanwhile nothing waits.
+	locked bool
 }
 
 // New returns the cache in dir, as one version of this program sees it.
@@ -156,21 +159,36 @@ func checksum(key, value []byte) int64 {
 func (c *Cache) transact(readOnly bool, work func(*sql.Tx) error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	err := c.attempt(readOnly, work)
+	err := c.attemptPatiently(readOnly, work)
 	if hasCode(err, sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR) {
-		c.disconnect()
 		for _, suffix := range []string{"-wal", "-shm", ""} {
 			_ = os.Remove(c.path + suffix) // If it stays, the second attempt says so.
 		}
-		err = c.attempt(readOnly, work)
+		err = c.attemptPatiently(readOnly, work)
 	}
-	if err == nil {
-		return
+	if isBusy(err) {
+		c.locked, err = true, errors.New("another process keeps it locked")
+	} else if !readOnly {
+		c.locked = false
 	}
-	c.disconnect()
-	if !c.warned && !hasCode(err, sqlite3.SQLITE_BUSY) {
+	if err != nil && !c.warned {
 		c.warned = true
 		c.warn(fmt.Errorf("running without the cache %s: %w", c.path, err))
+	}
+}
+
+// attemptPatiently waits for locks itself, since SQLite does not wait for the one that a new file's switch to WAL takes.
+func (c *Cache) attemptPatiently(readOnly bool, work func(*sql.Tx) error) error {
+	start := time.Now()
+	for pause := time.Millisecond; ; pause = min(2*pause, 50*time.Millisecond) {
+		err := c.attempt(readOnly, work)
+		if err != nil {
+			c.disconnect()
+		}
+		if !isBusy(err) || c.locked || time.Since(start) > patience {
+			return err
+		}
+		time.Sleep(pause)
 	}
 }
 
@@ -203,13 +221,8 @@ func (c *Cache) connect() error {
 	}
 	db.SetMaxOpenConns(1) // The pragmas hold for one connection.
 	c.db = db
-	// When processes create the file together, the switch to WAL does not wait for the lock.
-	for pause := time.Millisecond; ; pause *= 2 {
-		if _, err = db.Exec(schema); !hasCode(err, sqlite3.SQLITE_BUSY) || pause > 200*time.Millisecond {
-			return err
-		}
-		time.Sleep(pause)
-	}
+	_, err = db.Exec(schema)
+	return err
 }
 
 func (c *Cache) disconnect() {
@@ -218,6 +231,8 @@ func (c *Cache) disconnect() {
 		c.db = nil
 	}
 }
+
+func isBusy(err error) bool { return hasCode(err, sqlite3.SQLITE_BUSY, sqlite3.SQLITE_PROTOCOL) }
 
 func hasCode(err error, codes ...int) bool {
 	failure, ok := errors.AsType[*sqlite.Error](err)

@@ -2,9 +2,11 @@ package cache
 
 import (
 	"bytes"
+	"database/sql"
 	"os"
 	"path/filepath"
 	"strconv"
+	"strings"
 	"sync"
 	"testing"
 
@@ -135,5 +137,36 @@ func TestAnUnusableFolderWarnsOnce(t *testing.T) {
 	put(c, 0, 1)
 	if got := hits(t, c, 0, 1); got != 0 || warnings != 1 {
 		t.Errorf("%d hits and %d warnings, want 0 and 1", got, warnings)
+	}
+}
+
+func TestALockedFileIsWaitedForOnceAndUsedAgainWhenFree(t *testing.T) {
+	t.Parallel()
+	var warnings []string
+	c := New(t.TempDir(), "1", func(err error) { warnings = append(warnings, err.Error()) })
+	defer c.Close()
+	put(c, 0, 1)
+	c.Close()
+	holder, err := sql.Open("sqlite", c.path)
+	if err == nil {
+		_, err = holder.Exec("PRAGMA locking_mode = EXCLUSIVE; BEGIN EXCLUSIVE")
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	// If each of these waited, they would outlast the test's deadline.
+	for range 400 {
+		put(c, 1, 2)
+		if hits(t, c, 0, 2) != 0 {
+			t.Fatal("the lock did not hold")
+		}
+	}
+	if len(warnings) != 1 || !strings.Contains(warnings[0], "another process keeps it locked") {
+		t.Errorf("got the warnings %q", warnings)
+	}
+	holder.Close()
+	put(c, 1, 2)
+	if got := hits(t, c, 0, 2); got != 2 || c.locked {
+		t.Errorf("%d hits once the lock is gone, want 2", got)
 	}
 }
