@@ -4,14 +4,17 @@ import (
 	"cmp"
 	"fmt"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/solhint-mcp/solhint-mcp/internal/lint"
 	"github.com/solhint-mcp/solhint-mcp/internal/protobuf/syntax"
 )
 
 type importStatement struct {
+	file *file
 	node *syntax.Node
 	// path is the present one in the model.
 	path string
@@ -58,31 +61,6 @@ func (m *model) matched(imp *importStatement) []*file {
 	return files
 }
 
-func (m *model) linkImports(f *file) {
-	f.visible = []*file{f}
-	seen := map[*file]bool{f: true}
-	for i := 0; i < len(f.visible); i++ {
-		for _, imp := range f.visible[i].imports {
-			if i > 0 && imp.node.Label.Text != "public" {
-				continue
-			}
-			files := m.matched(imp)
-			if len(files) == 0 && len(imp.matches) > 0 && f.untyped == nil {
-				f.untyped = map[string]bool{}
-				m.doubts = append(m.doubts, doubt{words: f.untyped, reason: unparsed(imp.matches[0])})
-			}
-			if shareAName(files) {
-				m.doubts = append(m.doubts, newDoubt(f.Text, files, f.visible[i].ambiguous(imp)))
-			}
-			for _, other := range files {
-				if !seen[other] {
-					seen[other], f.visible = true, append(f.visible, other)
-				}
-			}
-		}
-	}
-}
-
 // shareAName reports whether a name could resolve to more than one of files.
 func shareAName(files []*file) bool {
 	for i, f := range files {
@@ -97,8 +75,12 @@ func shareAName(files []*file) bool {
 	return false
 }
 
-func (f *file) ambiguous(imp *importStatement) string {
-	return fmt.Sprintf("it is not certain which file the import at %s means", f.place(imp.node.Start))
+func (imp *importStatement) isPublic() bool { return imp.node.Label.Text == "public" }
+
+func (imp *importStatement) place() string { return imp.file.place(imp.node.Start) }
+
+func (imp *importStatement) ambiguous() string {
+	return fmt.Sprintf("it is not certain which file the import at %s means", imp.place())
 }
 
 // renameFile gives f a new name in its folder, or says why it cannot.
@@ -120,6 +102,7 @@ func (m *model) renameFile(f *file, name string) (withheld string) {
 	for _, imp := range importers {
 		imp.path, imp.matches = strings.TrimSuffix(imp.path, old)+name, []string{to}
 	}
+	m.importsByBase[name] = append(m.importsByBase[name], importers...)
 	m.done = append(m.done, lint.Rename{Path: f.path, Kind: lint.FileKind, From: f.path, To: to})
 	return ""
 }
@@ -127,23 +110,36 @@ func (m *model) renameFile(f *file, name string) (withheld string) {
 // importsToFollow lists the imports of f, provided that each import in the project keeps its meaning once f is at to.
 func (m *model) importsToFollow(f *file, to string) (importers []*importStatement, withheld string) {
 	old, name := path.Base(f.path), path.Base(to)
-	for _, other := range m.ordered {
-		for _, imp := range other.imports {
-			switch {
-			case slices.Contains(imp.matches, f.path):
-				if imp.guessed || len(imp.matches) > 1 {
-					return nil, other.ambiguous(imp)
-				}
-				if matches, _ := m.matchImport(other.path, strings.TrimSuffix(imp.path, old)+name); !slices.Equal(matches, []string{to}) {
-					return nil, fmt.Sprintf("with the name %q, the import at %s could mean another file", name, other.place(imp.node.Start))
-				}
-				importers = append(importers, imp)
-			case path.Base(imp.path) == name:
-				if matches, guessed := m.matchImport(other.path, imp.path); !guessed && slices.Contains(matches, to) {
-					return nil, fmt.Sprintf("with the name %q, the import at %s could mean this file", name, other.place(imp.node.Start))
-				}
+	for _, imp := range slices.Concat(m.importsByBase[old], m.importsByBase[name]) {
+		switch {
+		case slices.Contains(imp.matches, f.path):
+			if imp.guessed || len(imp.matches) > 1 {
+				return nil, imp.ambiguous()
+			}
+			if matches, _ := m.matchImport(imp.file.path, strings.TrimSuffix(imp.path, old)+name); !slices.Equal(matches, []string{to}) {
+				return nil, fmt.Sprintf("with the name %q, the import at %s could mean another file", name, imp.place())
+			}
+			importers = append(importers, imp)
+		case path.Base(imp.path) == name:
+			if matches, guessed := m.matchImport(imp.file.path, imp.path); !guessed && slices.Contains(matches, to) {
+				return nil, fmt.Sprintf("with the name %q, the import at %s could mean this file", name, imp.place())
 			}
 		}
 	}
 	return importers, ""
+}
+
+// plainImport matches what follows the word "import" if the path is one string with no escapes.
+var plainImport = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^\s*\w*\s*("[^"\\]*"|'[^'\\]*')\s*;`)
+})
+
+// mayHideAnImport reports whether text may import a file without spelling out its name, as in import "my" "Types.proto".
+func mayHideAnImport(text string) bool {
+	for _, rest, more := strings.Cut(text, "import"); more; _, rest, more = strings.Cut(rest, "import") {
+		if !plainImport().MatchString(rest) {
+			return true
+		}
+	}
+	return false
 }

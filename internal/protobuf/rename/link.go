@@ -9,9 +9,11 @@ import (
 
 // link resolves every name in the loaded files. Types come first, because options are read by them.
 func (m *model) link() {
-	m.byTopName = map[string][]*file{}
+	m.linkImports()
 	for _, f := range m.ordered {
-		m.linkImports(f)
+		if f.packageNode != nil {
+			m.setPackage(f, strings.Split(f.packageNode.Name.Text, "."))
+		}
 		for name := range f.top.members {
 			m.byTopName[name] = append(m.byTopName[name], f)
 		}
@@ -79,7 +81,9 @@ func (m *model) linkReference(r *reference) *symbol {
 func (m *model) resolveAnywhere(r *reference) *symbol {
 	files := slices.Clone(r.file.visible)
 	for _, part := range r.parts {
-		files = append(files, m.byTopName[part.text]...)
+		for _, f := range m.byTopName[part.text] {
+			files.add(f)
+		}
 	}
 	return r.resolve(files).target
 }

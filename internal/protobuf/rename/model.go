@@ -17,22 +17,27 @@ type model struct {
 	Project
 	// byBase maps a file name to the paths that end in it, aliases included.
 	byBase map[string][]string
+	// importsByBase maps a file name to the imports that end in it, or once did.
+	importsByBase map[string][]*importStatement
 	// files holds the loaded files by path, and ordered the same in a fixed order.
 	files   map[string]*file
 	ordered []*file
 	doubts  []doubt
 
-	// byTopName holds the files that declare a name at their top level.
+	// byTopName holds the files that declare a name at their top level, or once did.
 	byTopName map[string][]*file
 	// searches holds the references that a new name could capture.
 	searches map[search][]*reference
-	// packages holds every package and each start of one, such as a and a.b for a.b.c.
-	packages map[string]bool
+	// packages holds the files of every package and of each start of one, such as a and a.b for a.b.c.
+	packages map[string]fileSet
 	done     []lint.Rename
 }
 
 type file struct {
 	*syntax.File
+	model *model
+	// index is the file's place in the model's order.
+	index       int
 	path        string
 	lines       *lint.Lines
 	packageNode *syntax.Node
@@ -40,8 +45,8 @@ type file struct {
 	// packagePin says why the package must keep its name.
 	packagePin string
 	imports    []*importStatement
-	// visible holds the files whose names this one can use, itself first.
-	visible []*file
+	// visible holds the files whose names this one can use, itself among them.
+	visible fileSet
 	// untyped, if an import does not parse, collects the words of options whose types are unknown.
 	untyped map[string]bool
 	// top holds the top-level declarations as its members.
@@ -80,7 +85,10 @@ func (m *model) doubted(f *file, name string) string {
 // load parses the files that mention an old or a new name, and all that they import.
 // No other file can use a renamed declaration, or clash with it.
 func load(ctx context.Context, project Project, requests []Request) (*model, error) {
-	m := &model{Project: project, byBase: map[string][]string{}, files: map[string]*file{}}
+	m := &model{
+		Project: project, byBase: map[string][]string{}, importsByBase: map[string][]*importStatement{},
+		files: map[string]*file{}, byTopName: map[string][]*file{}, packages: map[string]fileSet{},
+	}
 	paths := slices.Sorted(maps.Keys(project.Sources))
 	for _, name := range slices.Concat(paths, slices.Sorted(maps.Keys(project.Aliases))) {
 		m.byBase[path.Base(name)] = append(m.byBase[path.Base(name)], name)
@@ -96,12 +104,14 @@ func load(ctx context.Context, project Project, requests []Request) (*model, err
 		enqueue(request.Path)
 	}
 	words, mentions := namesAtStake(requests), make([]bool, len(paths))
+	movesFiles := slices.ContainsFunc(requests, func(r Request) bool { return r.Statement < 0 })
 	parallel.Each(ctx, len(paths), func(i int) error {
 		for word := range strings.FieldsFuncSeq(project.Sources[paths[i]], syntax.IsNotWordRune) {
 			if mentions[i] = words[word]; mentions[i] {
-				break
+				return nil
 			}
 		}
+		mentions[i] = movesFiles && mayHideAnImport(project.Sources[paths[i]])
 		return nil
 	})
 	for i, name := range paths {
@@ -130,8 +140,10 @@ func load(ctx context.Context, project Project, requests []Request) (*model, err
 				}
 				continue
 			}
+			f.model, f.index = m, len(m.ordered)
 			m.files[f.path], m.ordered = f, append(m.ordered, f)
 			for _, imp := range f.imports {
+				m.importsByBase[path.Base(imp.path)] = append(m.importsByBase[path.Base(imp.path)], imp)
 				imp.matches, imp.guessed = m.matchImport(f.path, imp.path)
 				for _, match := range imp.matches {
 					enqueue(m.source(match))
@@ -172,9 +184,9 @@ func newFile(name string, tree *syntax.File) *file {
 	for _, n := range tree.Body {
 		switch n.Kind {
 		case syntax.Package:
-			f.packageNode, f.pkg = n, strings.Split(n.Name.Text, ".")
+			f.packageNode = n
 		case syntax.Import:
-			f.imports = append(f.imports, &importStatement{node: n, path: n.Name.Text})
+			f.imports = append(f.imports, &importStatement{file: f, node: n, path: n.Name.Text})
 		}
 	}
 	f.top.declareAll(tree.Body)
@@ -183,11 +195,8 @@ func newFile(name string, tree *syntax.File) *file {
 
 // indexNames prepares the lookups that depend on the packages' names.
 func (m *model) indexNames() {
-	m.packages, m.searches = map[string]bool{}, map[search][]*reference{}
+	m.searches = map[search][]*reference{}
 	for _, f := range m.ordered {
-		for i := range f.pkg {
-			m.packages[strings.Join(f.pkg[:i+1], ".")] = true
-		}
 		for _, r := range f.references {
 			m.indexSearch(r)
 		}

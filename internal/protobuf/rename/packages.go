@@ -30,7 +30,7 @@ func (m *model) renamePackage(f *file, name string) (withheld string) {
 	}
 	move := func(pkg []string) *reference {
 		for _, member := range members {
-			member.pkg = pkg
+			m.setPackage(member, pkg)
 		}
 		return m.respell(pkg)
 	}
@@ -88,8 +88,14 @@ func (m *model) packageClash(f *file, to []string) string {
 // respell writes anew the references of the files that see pkg, with the fewest
 // added words that keep their meaning. It returns one for which none do.
 func (m *model) respell(pkg []string) *reference {
+	var members fileSet
 	for _, f := range m.ordered {
-		if !slices.ContainsFunc(f.visible, func(seen *file) bool { return slices.Equal(seen.pkg, pkg) }) {
+		if slices.Equal(f.pkg, pkg) {
+			members.add(f)
+		}
+	}
+	for _, f := range m.ordered {
+		if !f.visible.meets(members) {
 			continue
 		}
 		for _, r := range f.references {

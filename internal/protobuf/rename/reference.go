@@ -61,10 +61,10 @@ func (r *reference) spelling() (names []string, absolute bool) {
 
 // resolve searches files by the language's rule: the innermost scope that has
 // the first word decides, even if it lacks the rest.
-func (r *reference) resolve(files []*file) meaning {
+func (r *reference) resolve(files fileSet) meaning {
 	names, absolute := r.spelling()
 	if absolute {
-		target, _ := lookup(files, names)
+		target, _ := r.file.model.lookup(r.file, files, names)
 		return meaning{target: target}
 	}
 	decides := func(first *symbol) bool {
@@ -82,27 +82,13 @@ func (r *reference) resolve(files []*file) meaning {
 	pkg := r.scope.file.pkg
 	for depth := len(pkg); depth >= 0; depth-- {
 		full := slices.Concat(pkg[:depth], names)
-		first, isPackage := lookup(files, full[:depth+1])
+		first, isPackage := r.file.model.lookup(r.file, files, full[:depth+1])
 		if first != nil && decides(first) || isPackage && (len(names) > 1 || !r.typesOnly) {
-			target, _ := lookup(files, full)
+			target, _ := r.file.model.lookup(r.file, files, full)
 			return meaning{target, target == nil && (depth > 0 || first != nil)}
 		}
 	}
 	return meaning{}
-}
-
-// lookup finds a full name in files, or tells that it is a package or the start of one.
-func lookup(files []*file, full []string) (found *symbol, isPackage bool) {
-	for _, f := range files {
-		if hasPrefix(f.pkg, full) {
-			isPackage = true
-		} else if hasPrefix(full, f.pkg) {
-			if found = f.top.descend(full[len(f.pkg):]); found != nil {
-				return found, false
-			}
-		}
-	}
-	return nil, isPackage
 }
 
 func (s *symbol) descend(names []string) *symbol {
@@ -122,7 +108,7 @@ func (r *reference) diverted() bool { return r.scope != nil && r.resolve(r.file.
 // firstDiverted returns one of references whose meaning the renaming of s has altered, or nil.
 func (s *symbol) firstDiverted(references []*reference) *reference {
 	for _, r := range references {
-		if slices.Contains(r.file.visible, s.file) && r.diverted() {
+		if r.file.visible.has(s.file) && r.diverted() {
 			return r
 		}
 	}

@@ -170,6 +170,9 @@ func (s *symbol) pinFullName(reason string) {
 func (s *symbol) setName(name string) {
 	delete(s.parent.members, s.name)
 	s.name, s.parent.members[name] = name, s
+	if byTopName := s.file.model.byTopName; s.parent == s.file.top && !slices.Contains(byTopName[name], s.file) {
+		byTopName[name] = append(byTopName[name], s.file)
+	}
 }
 
 // renameSymbol gives s the first of names that is sound, or says why none is.
@@ -227,9 +230,6 @@ func (m *model) tryName(s *symbol, name string) (withheld string) {
 				m.indexSearch(r)
 			}
 		}
-		if c.parent == c.file.top {
-			m.byTopName[c.to] = append(m.byTopName[c.to], c.file)
-		}
 	}
 	return ""
 }
@@ -243,7 +243,7 @@ func (m *model) clash(s *symbol, name string) string {
 		return taken(other)
 	}
 	if s.parent == s.file.top {
-		if m.packages[strings.Join(append(slices.Clone(s.file.pkg), name), ".")] {
+		if members := m.packages[strings.Join(append(slices.Clone(s.file.pkg), name), ".")]; !members.isEmpty() {
 			return fmt.Sprintf("the name %q is taken by a package", name)
 		}
 		for _, f := range m.byTopName[name] {
