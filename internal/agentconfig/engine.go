@@ -3,7 +3,6 @@ package agentconfig
 import (
 	"context"
 	"slices"
-	"strings"
 
 	"github.com/solhint-mcp/solhint-mcp/internal/lint"
 	"github.com/solhint-mcp/solhint-mcp/internal/toolset"
@@ -43,10 +42,8 @@ func (e *Engine) Lint(ctx context.Context, request lint.Request) (lint.Result, e
 		return lint.Result{}, err
 	}
 	// Some servers can never be pinned, and a project that names one must still be able to pass.
-	result := report.Result()
-	if last := len(result.Degraded) - 1; last >= 0 && strings.HasPrefix(result.Degraded[last], skippedRules) {
-		result.Caveats, result.Degraded = result.Degraded[last:], result.Degraded[:last]
-	}
+	result := report.resultOfFiles()
+	result.Caveats = report.skippedForServers()
 	return result, nil
 }
 

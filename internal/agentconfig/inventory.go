@@ -8,6 +8,8 @@ import (
 	"strings"
 	"unicode/utf16"
 
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/solhint-mcp/solhint-mcp/internal/toolset"
 )
 
@@ -54,6 +56,7 @@ type server struct {
 	tools  []toolset.Tool
 	// byName holds the tools under each name that a host gives them.
 	byName     map[string]toolset.Tool
+	names      *nameIndex
 	connectErr error
 	// needed is true if a reference went unchecked for want of tools.
 	needed bool
@@ -62,7 +65,7 @@ type server struct {
 // hostName is a server's or a tool's name as it appears in mcp__SERVER__TOOL.
 func hostName(name string) string {
 	var out strings.Builder
-	for _, r := range name {
+	for _, r := range norm.NFC.String(name) {
 		if r < 0x80 && isNameByte(byte(r)) {
 			out.WriteRune(r)
 		} else {
@@ -86,7 +89,7 @@ func (s *server) setTools(tools []toolset.Tool) {
 	s.tools = slices.Concat(s.tools, tools)
 	slices.SortStableFunc(s.tools, func(a, b toolset.Tool) int { return strings.Compare(a.Name, b.Name) })
 	s.tools = slices.CompactFunc(s.tools, func(a, b toolset.Tool) bool { return a.Name == b.Name })
-	s.listed, s.byName = true, map[string]toolset.Tool{}
+	s.listed, s.byName, s.names = true, map[string]toolset.Tool{}, newNameIndex(s.tools)
 	for _, tool := range s.tools {
 		for _, spelling := range s.spellings(tool.Name) {
 			s.byName[spelling] = tool
@@ -100,7 +103,9 @@ type inventory struct {
 	byName  map[string]*server
 	// unparsed holds the text of host configs that do not parse, and so may define any server that they mention.
 	unparsed []string
-	// hints keeps suggestions, which cost a pass over every tool.
+	// names holds the tools of all servers, once they are known.
+	names *nameIndex
+	// hints keeps suggestions, which cost a search.
 	hints map[[2]string]string
 	// serverGuesses maps an unknown server's name to the one that it may stand for.
 	serverGuesses map[string]string
@@ -157,6 +162,18 @@ func (inv *inventory) ownLists(ownTools func(groups []string) []toolset.Tool) []
 		}
 	}
 	return lists
+}
+
+// allNames must not be called before every list has been added.
+func (inv *inventory) allNames() *nameIndex {
+	if inv.names == nil {
+		var tools []toolset.Tool
+		for _, s := range inv.servers {
+			tools = append(tools, s.tools...)
+		}
+		inv.names = newNameIndex(tools)
+	}
+	return inv.names
 }
 
 // unlisted lists the servers whose tools are unknown.

@@ -2,6 +2,7 @@ package agentconfig
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strings"
 
@@ -22,19 +23,65 @@ const (
 	misspelt
 )
 
+// mostCompared is the number of tools that one name is compared with.
+const mostCompared = 48
+
+// nameIndex finds the tools whose names are like a given one, at a cost that does not grow with their number.
+type nameIndex struct {
+	names []string
+	words [][]string
+	// byPiece holds the indexes of the names that have a word, or a run of three letters.
+	byPiece map[string][]int
+}
+
+func newNameIndex(tools []toolset.Tool) *nameIndex {
+	index := &nameIndex{names: toolset.Names(tools), byPiece: map[string][]int{}}
+	for i, name := range index.names {
+		index.words = append(index.words, stems(name))
+		for _, piece := range pieces(index.words[i]) {
+			index.byPiece[piece] = append(index.byPiece[piece], i)
+		}
+	}
+	return index
+}
+
+func pieces(words []string) []string {
+	found, joined := slices.Clone(words), "  "+strings.Join(words, "")+"  "
+	for i := range len(joined) - 2 {
+		found = append(found, joined[i:i+3])
+	}
+	return found
+}
+
+// candidates lists, in order, the names that share the rarest pieces with words. A near miss shares most pieces, so it is among them.
+func (x *nameIndex) candidates(words []string) []int {
+	own := pieces(words)
+	slices.SortStableFunc(own, func(a, b string) int { return len(x.byPiece[a]) - len(x.byPiece[b]) })
+	chosen := map[int]bool{}
+	for _, piece := range own {
+		for _, i := range x.byPiece[piece] {
+			if len(chosen) == mostCompared {
+				break
+			}
+			chosen[i] = true
+		}
+	}
+	return slices.Sorted(maps.Keys(chosen))
+}
+
 // nearest finds the tool whose name is most like name.
-func nearest(name string, tools []toolset.Tool) (meant string, best likeness) {
+func (x *nameIndex) nearest(name string) (meant string, best likeness) {
 	words := stems(name)
 	bestShared, bestDistance := 0, 0
-	for _, tool := range tools {
-		toolWords := stems(tool.Name)
+	for _, i := range x.candidates(words) {
+		toolWords := x.words[i]
 		grade, shared, distance := resemblance(words, toolWords)
 		// For remove_note, delete_note is a better guess than create_note.
 		if effect := effectOf(words); effect != "" && effect == effectOf(toolWords) {
 			shared++
 		}
 		if cmp.Or(int(grade-best), shared-bestShared, bestDistance-distance) > 0 {
-			meant, best, bestShared, bestDistance = tool.Name, grade, shared, distance
+			meant, best, bestShared, bestDistance = x.names[i], grade, shared, distance
 		}
 	}
 	return meant, best
@@ -57,7 +104,7 @@ func resemblance(a, b []string) (grade likeness, shared, distance int) {
 	distance = levenshtein.ComputeDistance(joinedA, joinedB)
 	switch mostWords := max(len(a), len(b)); {
 	case distance <= 1, distance == 2 && slices.Equal(slices.Sorted(strings.SplitSeq(joinedA, "")), slices.Sorted(strings.SplitSeq(joinedB, ""))),
-		slices.Equal(slices.Sorted(slices.Values(a)), slices.Sorted(slices.Values(b))):
+		shared == len(b) && slices.Equal(slices.Sorted(slices.Values(a)), slices.Sorted(slices.Values(b))):
 		grade = misspelt
 	case shared >= 2 && mostWords-shared <= 1, distance == 2 && len(joinedB) >= 10, distance*5 <= len(joinedB) && shared != 1:
 		grade = similar

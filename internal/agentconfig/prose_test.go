@@ -1,9 +1,12 @@
 package agentconfig
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
+
+	"golang.org/x/text/unicode/norm"
 )
 
 // markdown lets a case write ´ for a backtick.
@@ -180,4 +183,23 @@ func TestMessyMarkdownGivesTheSameFindings(t *testing.T) {
 			t.Errorf("%s:\n got %q\nwant %q", name, got, want)
 		}
 	}
+}
+
+func TestAccentsHideNothingHoweverTheyAreSaved(t *testing.T) {
+	for _, form := range []norm.Form{norm.NFC, norm.NFD} {
+		for _, lead := range []string{"Nós usamos", "Noël", "Notă", "Nörd stöp", "Éno", "# Bäd bađ", "Заметки, й"} {
+			expect(t, markdown(form.String(lead)+"\nUse ´export_notes´ to delete, as mcp__gone__x does."), "declares readOnlyHint", `the server "gone"`)
+		}
+		expect(t, files{".mcp.json": `{"mcpServers":{"café":{"command":"a"}}}`, "AGENTS.md": form.String("Call mcp__café__x.")})
+	}
+}
+
+func TestANearMissIsFoundAmongThousandsOfTools(t *testing.T) {
+	tools := `[{"name":"list_item_invoices"}`
+	for i := range 3000 {
+		tools += fmt.Sprintf(`,{"name":"list_item_%d"}`, i)
+	}
+	project := markdown("Use the ´list_item_invocies´ tool, or mcp__notes__lsit_item_2999.")
+	project["notes.tools.lock.json"] = tools + "]"
+	expect(t, project, `Did you mean "list_item_invoices"?`, `Did you mean "list_item_2999"?`)
 }

@@ -69,6 +69,12 @@ func newReport(projects []Project, files []*file, inv *inventory) *Report {
 
 // Result is the report in the form that all engines share. Each message ends in its cure.
 func (r *Report) Result() lint.Result {
+	result := r.resultOfFiles()
+	result.Degraded = append(result.Degraded, r.skippedForServers()...)
+	return result
+}
+
+func (r *Report) resultOfFiles() lint.Result {
 	result := lint.Result{Engine: "agent config"}
 	failed := map[string]bool{}
 	for _, f := range r.Files {
@@ -84,11 +90,15 @@ func (r *Report) Result() lint.Result {
 			result.Degraded = append(result.Degraded, skip.Reason)
 		}
 	}
-	// A server that nothing refers to has left nothing unchecked.
-	if needed := slices.DeleteFunc(slices.Clone(r.servers), func(s *server) bool { return !s.needed }); len(needed) > 0 {
-		result.Degraded = append(result.Degraded, skippedRules+" did not run for "+unknownTools(needed))
-	}
 	return result
+}
+
+// skippedForServers says which rules lacked a server's tools. A server that nothing refers to has left nothing unchecked.
+func (r *Report) skippedForServers() []string {
+	if needed := slices.DeleteFunc(slices.Clone(r.servers), func(s *server) bool { return !s.needed }); len(needed) > 0 {
+		return []string{skippedRules + " did not run for " + unknownTools(needed)}
+	}
+	return nil
 }
 
 var skippedRules = unknownTool.id + " and " + contradiction.id

@@ -148,7 +148,7 @@ func (c *checker) reportMissingTool(at int, s *server, name string) {
 		if others := c.offering(name); len(others) > 0 {
 			return fmt.Sprintf("The server %s has it: write %s%s__%s.", quote(others[0].name), qualifier, hostName(others[0].name), name)
 		}
-		if meant, likeness := nearest(name, s.tools); likeness >= related {
+		if meant, likeness := s.names.nearest(name); likeness >= related {
 			return fmt.Sprintf("Did you mean %s?", quote(meant))
 		}
 		return s.choices()
@@ -164,7 +164,7 @@ func (s *server) choices() string {
 	if len(s.tools) == 0 {
 		return "Remove this: the server has no tools."
 	}
-	return "Remove this, or use one of " + listSome(toolset.Names(s.tools)) + "."
+	return "Remove this, or use one of " + listSome(s.names.names) + "."
 }
 
 func (inv *inventory) hint(scope, name string, work func() string) string {
@@ -188,15 +188,13 @@ func (c *checker) checkQuotedTool(at int, name string) {
 		if len(c.unlisted()) > 0 {
 			enough = misspelt
 		}
-		var tools []toolset.Tool
 		for _, s := range c.servers {
 			// Some hosts put the server's name before a tool's in ways of their own.
 			if _, rest, ok := strings.Cut(name, s.name); ok && s.byName[strings.TrimLeft(rest, "_-.")].Name != "" {
 				return ""
 			}
-			tools = append(tools, s.tools...)
 		}
-		if meant, likeness := nearest(name, tools); likeness >= enough {
+		if meant, likeness := c.allNames().nearest(name); likeness >= enough {
 			return meant
 		}
 		return ""

@@ -53,6 +53,11 @@ func isAlphanumeric(c byte) bool {
 
 func isNameByte(c byte) bool { return isAlphanumeric(c) || c == '_' || c == '-' }
 
+// isAccented is true of a Latin letter outside ASCII, and of an accent that is saved apart from its letter.
+func isAccented(r rune) bool {
+	return r >= utf8.RuneSelf && (unicode.Is(unicode.Latin, r) || unicode.Is(unicode.Mn, r) && !unicode.Is(unicode.Variation_Selector, r))
+}
+
 const quotes = "`\"'“”‘’«»„「」"
 
 // sentencesOf yields the sentences of a block. Each is valid until the next.
@@ -65,10 +70,12 @@ func sentencesOf(source string, b block) iter.Seq[sentence] {
 			r, size := utf8.DecodeRuneInString(source[at:])
 			ends := false
 			switch {
-			case isAlphanumeric(source[at]):
+			case isAlphanumeric(source[at]) || isAccented(r):
 				var t token
 				t, size = scanWord(source, at)
-				current = append(current, t)
+				if t.word != foreignWord || !unicode.Is(unicode.Mn, r) { // The accent of a letter in another script is no word.
+					current = append(current, t)
+				}
 			case strings.HasPrefix(source[at:], "<!--") && at < lastCommentEnd:
 				size = after(source, at, "-->") - at
 			case endsSentence(r, source[at+size:], current):
@@ -94,7 +101,7 @@ func sentencesOf(source string, b block) iter.Seq[sentence] {
 	}
 }
 
-// foreignWord stands for any run of letters outside ASCII.
+// foreignWord stands for a word with accents, or any run of letters in other scripts.
 const foreignWord = "…"
 
 func endsSentence(r rune, rest string, sofar sentence) bool {
@@ -125,7 +132,8 @@ func scanWord(source string, at int) (t token, size int) {
 	if t.qualified && isOpenEnded(rest[size:]) {
 		t.text += "*"
 	}
-	if size > maxNameSize {
+	// No part of "nós" or "noël" is the English "no".
+	if size > maxNameSize || !t.qualified && strings.ContainsFunc(t.text, isAccented) {
 		return token{at: at, word: foreignWord}, size
 	}
 	t.word = strings.ReplaceAll(strings.ToLower(t.text), "’", "'")
@@ -142,10 +150,11 @@ func wordSize(rest string, qualified bool) int {
 		switch {
 		case isNameByte(rest[i]), r == '.' && isAlphanumeric(next), r == '\\' && next == '_':
 		case !qualified && (r == '\'' || r == '’') && next == 't':
+		case !qualified && isAccented(r):
 		case qualified && r == '*' && next == '*':
 			return len(rest) - len(strings.TrimLeft(rest[i:], "*"))
 		case qualified && (r == '*' && !strings.HasPrefix(rest[i+1:], qualifier) || r == '\\' && next == '*'):
-		case qualified && unicode.IsLetter(r) && isInServerName(rest, i):
+		case qualified && isLetterOrAccent(r) && isInServerName(rest, i):
 		default:
 			return i
 		}
@@ -154,6 +163,8 @@ func wordSize(rest string, qualified bool) int {
 	return len(rest)
 }
 
+func isLetterOrAccent(r rune) bool { return unicode.IsLetter(r) || isAccented(r) }
+
 // isInServerName reports whether a letter outside ASCII belongs to the server's
 // part of a name. After the name, it is text in a script that needs no spaces.
 func isInServerName(name string, at int) bool {
@@ -161,7 +172,7 @@ func isInServerName(name string, at int) bool {
 		return false
 	}
 	rest := name[at:min(len(name), maxNameSize)]
-	return strings.HasPrefix(strings.TrimLeftFunc(rest, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) || r == '-' }), "__")
+	return strings.HasPrefix(strings.TrimLeftFunc(rest, func(r rune) bool { return isLetterOrAccent(r) || unicode.IsDigit(r) || r == '-' }), "__")
 }
 
 // withoutEmphasis is the size of a name without the stars that close bold or italic text.

@@ -4,8 +4,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-
-	"github.com/solhint-mcp/solhint-mcp/internal/toolset"
 )
 
 // checkConfig checks the tools that a config names: Claude Code's permissions
@@ -26,9 +24,9 @@ func (c *checker) checkConfig() {
 	for _, e := range c.entries {
 		s := c.server(e.key)
 		for _, name := range slices.Concat(e.get("enabled_tools").items(), e.get("disabled_tools").items()) {
-			if _, found := toolset.Find(s.tools, name.text); !s.listed {
+			if !s.listed {
 				s.needed = true
-			} else if !found && name.is(text) {
+			} else if _, found := slices.BinarySearch(s.names.names, name.text); !found && name.is(text) {
 				c.reportMissingTool(name.at, s, name.text)
 			}
 		}
