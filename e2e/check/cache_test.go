@@ -267,29 +267,68 @@ func TestACachedAnswerEqualsAFreshOne(t *testing.T) {
 	}
 }
 
-func TestAPackageThatGainsTypesIsNotAnsweredFromTheCache(t *testing.T) {
+func TestAFileWhereTscLookedInVainEndsTheHits(t *testing.T) {
 	t.Parallel()
-	const types, use = "export const fee: string;", `export const n: number = fee;`
+	const text, number = "export const fee: string;", "export const fee: number;"
 	loose := `{"compilerOptions": {"strict": false, "skipLibCheck": true, "lib": ["es5"], "types": [], "module": "preserve"}}`
-	for name, c := range map[string]struct{ before, upgrade files }{
-		"imported by the project": {files{"a.ts": `import { fee } from "dep";` + use}, files{"node_modules/dep/index.d.ts": types}},
-		"imported by a package": {
-			files{"a.ts": `import { fee } from "typed";` + use, "node_modules/typed/index.d.ts": `export { fee } from "dep";`},
-			files{"node_modules/dep/index.d.ts": types, "node_modules/.package-lock.json": `{"packages": {}}`},
+	for name, c := range map[string]struct {
+		imported        string
+		before, upgrade files
+	}{
+		"a package gains types": {"plain", nil, files{"plain/index.d.ts": text}},
+		"a package's import gains types": {
+			"dep/next", files{"dep/next.d.ts": `export { fee } from "plain";`}, files{"plain/index.d.ts": text},
+		},
+		"a subpath gains types": {"dep/sub/x", files{"dep/sub/x.js": ""}, files{"dep/sub/x.d.ts": text}},
+		"a subpath gains a folder": {
+			"dep/next", files{"dep/next.d.ts": `export { fee } from "plain/a/b/x";`, "plain/a/.keep": ""}, files{"plain/a/b/x.d.ts": text},
+		},
+		"a package is built": {
+			"plain", files{"plain/package.json": `{"types": "out/types/i.d.ts"}`, "plain/out/.keep": ""}, files{"plain/out/types/i.d.ts": text},
+		},
+		"a subpath's package.json changes": {
+			"dep/sub", files{"dep/lib/a.d.ts": number, "dep/lib/b.d.ts": text, "dep/sub/package.json": `{"types": "../lib/a.d.ts"}`},
+			files{"dep/sub/package.json": `{"types": "../lib/b.d.ts"}`},
+		},
+		"a client is generated": {
+			"dep/next", files{"dep/next.d.ts": `export { fee } from ".gen/client/index";`, ".gen/client/package.json": "{}"}, files{".gen/client/index.d.ts": text},
 		},
 	} {
-		t.Run(name, func(t *testing.T) {
-			t.Parallel()
-			p := newProject(t, c.before, harness.TypeScript7)
-			p.write(files{"tsconfig.json": loose, "node_modules/dep/index.js": `exports.fee = "";`, "node_modules/.package-lock.json": "{}"})
-			for try := 0; try < 2 || p.hitRate() == 0 && try < 20; try++ {
-				p.expect(nil)
-			}
-			if p.hitRate() == 0 {
-				t.Fatal("nothing was cached")
-			}
-			p.write(c.upgrade)
-			p.expect(nil, "a.ts TS2322")
-		})
+		for version, compiler := range compilers {
+			t.Run(name+" in "+version, func(t *testing.T) {
+				t.Parallel()
+				p := newProject(t, files{
+					"tsconfig.json": loose, "a.ts": `import "dep"; import { fee } from "` + c.imported + `"; export const n: number = fee;`,
+					"node_modules/dep/index.d.ts": "export {};", "node_modules/plain/index.js": "",
+				}, compiler)
+				harness.WriteFiles(t, p.path("node_modules"), c.before)
+				p.expectUntilCached()
+				harness.WriteFiles(t, p.path("node_modules"), c.upgrade)
+				p.expect(nil, "a.ts TS2322")
+			})
+		}
 	}
+}
+
+// expectUntilCached checks a clean project until the answer comes from the cache.
+func (p *project) expectUntilCached() {
+	p.Helper()
+	for try := 0; try < 2 || p.hitRate() == 0 && try < 20; try++ {
+		p.expect(nil)
+	}
+	if p.hitRate() == 0 {
+		p.Fatal("nothing was cached")
+	}
+}
+
+// TypeScript 7 passes over a source that it cannot read, and does not list it.
+func TestASourceThatBecomesReadableEndsTheHits(t *testing.T) {
+	t.Parallel()
+	p := newProject(t, files{"tsconfig.json": tsconfig("", ""), "a.ts": "export {};"}, harness.TypeScript7)
+	p.link("b.ts", "b.txt")
+	for try := 0; p.hitRate() == 0 && try < 20; try++ {
+		p.check("a.ts")
+	}
+	p.write(files{"b.txt": "export const b: string = 1;"})
+	p.expect(only("a.ts"), "b.ts TS2322")
 }

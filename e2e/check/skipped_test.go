@@ -3,6 +3,7 @@
 package check_test
 
 import (
+	"os"
 	"strings"
 	"testing"
 
@@ -22,4 +23,19 @@ func TestAFileThatOxlintSkipsByNameIsNotClean(t *testing.T) {
 	if ran.Code != 2 || !strings.Contains(ran.Stdout, "find_min.js: its name makes Oxlint") || strings.Contains(ran.Stdout, "vendor") {
 		t.Errorf("%+v", ran)
 	}
+}
+
+func TestAFileThatNodeCannotNameIsNotClean(t *testing.T) {
+	t.Parallel()
+	p := newProject(t, files{"ok.js": "export const a = 1;"}, harness.Oxlint)
+	if err := os.WriteFile(p.path("caf\xe9.js"), []byte("debugger;"), 0o644); err != nil {
+		t.Skip("this file system takes only Unicode names")
+	}
+	p.expectIncomplete("oxlint", "is not a UTF-8 name")
+}
+
+func TestALockThatCannotBeReadIsNotClean(t *testing.T) {
+	t.Parallel()
+	p := newProject(t, files{".mcp.json": `{"mcpServers": {"s": {"command": "x"}}}`, "AGENTS.md": "Use mcp__s__nope.", "s.tools.lock.json": "["})
+	p.expectIncomplete("agentConfig", "s.tools.lock.json")
 }

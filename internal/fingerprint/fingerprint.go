@@ -113,6 +113,15 @@ func (r *Reader) read(path string, asFolder bool) Listing {
 	return listing
 }
 
+// IsReadable reports whether path is a regular file that can be opened.
+func IsReadable(path string) bool {
+	if info, err := stat(path); err != nil || !info.isRegular {
+		return false
+	}
+	file, err := os.Open(path)
+	return err == nil && file.Close() == nil
+}
+
 func hashFile(path string) (digest [sha256.Size]byte, err error) {
 	file, err := os.Open(path)
 	if err != nil {

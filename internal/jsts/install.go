@@ -68,11 +68,19 @@ func (i install) platformFile(prefix, suffix, program string) string {
 // identity goes into cache keys.
 func (i install) identity() string { return i.dir + "@" + i.version }
 
-func (i install) run(ctx context.Context, dir string, args ...string) (proc.Result, error) {
+func (i install) command(dir string, args ...string) proc.Command {
 	command := proc.Command{Name: i.native, Args: args, Dir: dir, Env: []string{"NO_COLOR=1"}}
 	if i.native == "" {
 		command.Name, command.Args = "node", append([]string{i.script}, args...)
 	}
+	return command
+}
+
+func (i install) run(ctx context.Context, dir string, args ...string) (proc.Result, error) {
+	return run(ctx, i.command(dir, args...))
+}
+
+func run(ctx context.Context, command proc.Command) (proc.Result, error) {
 	result, err := proc.Run(ctx, command)
 	if errors.Is(err, exec.ErrNotFound) {
 		err = errors.New("it needs Node.js, which is not on the PATH of this program; install it or extend PATH")
@@ -138,4 +146,9 @@ func readJSON(path string, value any) error {
 func isFile(path string) bool {
 	info, err := os.Stat(path)
 	return err == nil && info.Mode().IsRegular()
+}
+
+func isFolder(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
 }

@@ -3,12 +3,14 @@ package jsts
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"maps"
 	"path/filepath"
 	"runtime"
 	"slices"
 	"strings"
 	"time"
+	"unicode/utf8"
 
 	"github.com/solhint-mcp/solhint-mcp/internal/lint"
 )
@@ -141,8 +143,7 @@ func (l *linter) lintAt(ctx context.Context, at home, paths []string, result *li
 	var files []string
 	var keys []lint.Key
 	for _, path := range paths {
-		// The tool would follow a link out of the root.
-		if _, err := l.Root.Stat(path); err != nil {
+		if err := l.refuse(path); err != nil {
 			result.Files = append(result.Files, lint.File{Path: path, Err: err})
 			continue
 		}
@@ -174,6 +175,15 @@ func (l *linter) lintAt(ctx context.Context, at home, paths []string, result *li
 	}
 	l.Cache.Put(entries)
 	slices.SortFunc(result.Files, func(a, b lint.File) int { return cmp.Compare(a.Path, b.Path) })
+}
+
+// refuse says why the tool must not be given the file at path.
+func (l *linter) refuse(path string) error {
+	if !utf8.ValidString(path) { // The tool would look for another name, and say nothing of finding none.
+		return fmt.Errorf("%q is not a UTF-8 name, so %s cannot open it; rename it", path, l.Name())
+	}
+	_, err := l.Root.Stat(path) // The tool would follow a link out of the root.
+	return err
 }
 
 // lintMisses returns every file that was linted. A bad config in one folder

@@ -1,14 +1,9 @@
 package jsts
 
 import (
-	"bytes"
-	"maps"
-	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/solhint-mcp/solhint-mcp/internal/fingerprint"
 )
@@ -55,8 +50,8 @@ func (t *tsc) inputsOf(p program, found outcome, compiler install) inputs {
 			}
 		}
 	}
-	in.addUnresolved(t.Root.Dir(), found)
-	in.addUntyped(t.Root.Dir(), found)
+	in.addLookups(found.looked, found.copied)
+	t.addUnread(&in, p, found)
 	for _, list := range []*[]string{&in.Files, &in.Folders, &in.Trees} {
 		slices.Sort(*list)
 		*list = slices.Compact(*list)
@@ -64,63 +59,30 @@ func (t *tsc) inputsOf(p program, found outcome, compiler install) inputs {
 	return in
 }
 
-// unresolvedErrors say that a module or its types were not found. The first quoted text is its name.
-var unresolvedErrors = []string{"TS2307", "TS2664", "TS2688", "TS2732", "TS2792", "TS2875", "TS2882", "TS6053", "TS7016"}
-
-// addUnresolved adds the places where a missing module could turn up, though no file of the program is there yet.
-func (in *inputs) addUnresolved(root string, found outcome) {
-	for _, name := range slices.Sorted(maps.Keys(found.Files)) {
-		dir := filepath.Dir(join(root, name))
-		for _, finding := range found.Files[name] {
-			quoted := strings.SplitN(finding.Message, "'", 3)
-			if len(quoted) < 3 || !slices.Contains(unresolvedErrors, finding.Rule) {
-				continue
-			}
-			if specifier := quoted[1]; strings.HasPrefix(specifier, ".") || filepath.IsAbs(specifier) {
-				in.Folders = append(in.Folders, join(dir, specifier), filepath.Dir(join(dir, specifier)))
-				continue
-			}
-			packageName, _ := splitSpecifier(quoted[1])
-			for folder := range upwards(dir) {
-				in.Trees = append(in.Trees, filepath.Join(folder, "node_modules", packageName), filepath.Join(folder, "node_modules", "@types", packageName))
+// addUnread adds the files that tsc wanted and could not read. It names some in an error, and passes over others in silence.
+func (t *tsc) addUnread(in *inputs, p program, found outcome) {
+	for name, findings := range found.Files {
+		for _, finding := range findings {
+			if file, ok := quotedAfter(finding.Message, "File '"); ok && finding.Rule == "TS6053" {
+				file, _, _ = strings.Cut(file, "' not found")
+				in.Folders = append(in.Folders, filepath.Dir(join(filepath.Dir(join(t.Root.Dir(), name)), file)))
 			}
 		}
+	}
+	for _, tree := range t.sourceTrees(p) {
+		t.walk(tree, func(dir string, listing fingerprint.Listing) {
+			for _, name := range slices.Concat(listing.Files, listing.Links) {
+				file := filepath.Join(dir, name)
+				if _, read := found.Files[t.rel(file)]; !read && isProgramInput(name) && !fingerprint.IsReadable(file) {
+					in.Files = append(in.Files, file)
+				}
+			}
+		})
 	}
 }
 
 // installRecords are rewritten by npm, pnpm and Yarn whenever a package changes.
 var installRecords = []string{".package-lock.json", ".pnpm/lock.yaml", ".yarn-integrity", ".yarn-state.yml"}
-
-// packageImport finds the package in an import. A false match, as in a comment, only adds an input.
-var packageImport = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^[\s(]*["']((?:@[\w.-]+/)?\w[\w.-]*)["'/]`)
-})
-
-// addUntyped adds the packages that the project imports and that gave the program no file.
-// tsc may accept those in silence, and answer otherwise once a new version brings types.
-func (in *inputs) addUntyped(root string, found outcome) {
-	seen := map[[2]string]bool{}
-	for name := range found.Files {
-		file := join(root, name)
-		source, _ := os.ReadFile(file) // One that has gone has changed, so the result is not stored.
-		for _, keyword := range []string{"from", "import", "require"} {
-			for _, rest, more := bytes.Cut(source, []byte(keyword)); more; _, rest, more = bytes.Cut(rest, []byte(keyword)) {
-				if match := packageImport().FindSubmatch(rest); match != nil {
-					seen[[2]string{filepath.Dir(file), string(match[1])}] = true
-				}
-			}
-		}
-	}
-	installed := map[string]bool{}
-	for use := range seen {
-		installed[findPackage(use[0], use[1])] = true
-	}
-	for dir := range installed {
-		if dir != "" && !slices.ContainsFunc(found.read, func(file string) bool { return contains(dir, file) }) {
-			in.Trees = append(in.Trees, dir)
-		}
-	}
-}
 
 // sourceTrees lists the root, and then the folders that the configs reach outside it or in node_modules.
 func (t *tsc) sourceTrees(p program) []string {

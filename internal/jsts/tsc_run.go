@@ -24,10 +24,13 @@ type outcome struct {
 	cached bool
 	// read lists, by absolute path, all the files of the program.
 	read []string
+	// looked is where tsc looked for modules, in the project or its copy.
+	looked *trace
+	copied mirror
 }
 
-// quietOptions undo whatever a tsconfig may do to the output.
-var quietOptions = []string{"--pretty", "false", "--locale", "en", "--listFiles", "--explainFiles", "false", "--traceResolution", "false"}
+// reportOptions give the output that is read here, whatever a tsconfig asks for.
+var reportOptions = []string{"--pretty", "false", "--locale", "en", "--listFiles", "--explainFiles", "false", "--traceResolution"}
 
 // check answers from the cache if none of the program's inputs has changed.
 // rootTree is the print of the root, which all programs depend on, as the check began.
@@ -103,11 +106,16 @@ func (t *tsc) run(ctx context.Context, compiler install, p program) (outcome, er
 	if slices.ContainsFunc(p, func(c *tsconfig) bool { return c.flags["noCheck"] }) {
 		args = append(args, "--noCheck", "false")
 	}
-	result, err := compiler.run(ctx, copied.of(t.Root.Dir()), append(args, quietOptions...)...)
+	looked := newTrace()
+	command := compiler.command(copied.of(t.Root.Dir()), append(args, reportOptions...)...)
+	command.Stdout = looked
+	result, err := run(ctx, command)
 	if err != nil {
 		return outcome{}, err
 	}
+	result.Stdout = append(looked.report.Bytes(), looked.unfinished...)
 	found, errorCount := t.parse(copied.restore(string(result.Stdout)), p)
+	found.looked, found.copied = looked, copied
 	crashed := slices.ContainsFunc([]string{"\n    at ", "panic:", "fatal error"}, func(sign string) bool {
 		return bytes.Contains(bytes.ToLower(result.Stderr), []byte(sign))
 	})

@@ -22,6 +22,8 @@ type Command struct {
 	Dir string
 	// Env holds KEY=value pairs that add to, or override, our environment.
 	Env []string
+	// Stdout, if set, receives what Run would keep as Result.Stdout, however much it is.
+	Stdout io.Writer
 	// Stderr, if set, receives standard error as it is written.
 	Stderr io.Writer
 	// PrivateOutput makes Child.Stdout read the program's descriptor PrivateDescriptor,

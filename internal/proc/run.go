@@ -53,7 +53,7 @@ func RunWithInput(ctx context.Context, command Command, input []byte) (Result, e
 		_, _ = child.Stdin.Write(input) // A program is free not to read it.
 		_ = child.Stdin.Close()
 	}()
-	finishStdout := drain(stdout, child.Stdout)
+	finishStdout := drain(cmp.Or[io.Writer](command.Stdout, stdout), child.Stdout)
 	keepAlive := context.AfterFunc(ctx, child.killTree)
 
 	code := child.Wait()
