@@ -1,6 +1,7 @@
 package syntax
 
 import (
+	"iter"
 	"slices"
 	"strings"
 	"sync"
@@ -12,6 +13,10 @@ type File struct {
 	// Root starts at the first token, or at the end of a file that has none.
 	Root     *Node
 	Comments []Comment
+	// Errors lists the syntax errors, at most one for each declaration.
+	Errors []*ParseError
+	// Garbled is true if the errors leave it unclear where declarations end, as when braces do not pair up.
+	Garbled bool
 
 	byKind [kindCount][]*Node
 	scopes map[*Node]*scope
@@ -54,10 +59,13 @@ func (f *File) newNode(kind Kind, start int32) *Node {
 		f.slabs = append(f.slabs, new([slabSize]Node))
 	}
 	n := &f.slabs[f.used/slabSize][f.used%slabSize]
+	*n = Node{Kind: kind, id: int32(f.used), start: start, File: f}
 	f.used++
-	*n = Node{Kind: kind, start: start}
 	return n
 }
+
+// NodeCount is one more than the highest ID.
+func (f *File) NodeCount() int { return f.used }
 
 // All lists the nodes of one kind, in source order.
 func (f *File) All(kind Kind) []*Node { return f.byKind[kind] }
@@ -90,6 +98,17 @@ func (f *File) tokenAt(offset int) int {
 
 // TokenAfter is the offset of the first token at or after offset.
 func (f *File) TokenAfter(offset int) int { return int(f.tokens[f.tokenAt(offset)].start) }
+
+// Tokens yields the offset and the text of each token of n.
+func (n *Node) Tokens() iter.Seq2[int, string] {
+	return func(yield func(int, string) bool) {
+		for _, t := range n.File.tokens[n.File.tokenAt(n.Start()):] {
+			if t.start >= n.end || !yield(int(t.start), n.File.Source[t.start:t.end]) {
+				return
+			}
+		}
+	}
+}
 
 // CommentsBefore lists the comments between n and the token before it.
 func (f *File) CommentsBefore(n *Node) []Comment {

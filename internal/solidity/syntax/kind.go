@@ -10,7 +10,7 @@ const (
 	Import                   // Value: the path; Item: ImportedName
 	ImportedName             // starts at the original name; Name is the one bound in this file
 	Contract                 // Base: Invocation; Value: the storage layout; Item
-	Using                    // Item: names; Type
+	Using                    // Item: names, each followed by an Attribute if it defines an operator; Type
 	Struct                   // Field
 	Enum                     // Item: EnumValue
 	EnumValue
@@ -23,34 +23,35 @@ const (
 	Invocation // Callee; Argument
 	Override   // Item: names
 	Keyword
+	Broken // what was skipped after a syntax error: a declaration or a statement
 )
 
 // Statements.
 const (
-	Block       Kind = iota + Keyword + 1 // Item
-	Unchecked                             // Body
-	If                                    // Condition; Body; Else
-	For                                   // Init; Condition; Post; Body
-	While                                 // Condition; Body
-	DoWhile                               // Body; Condition
-	Return                                // Value
-	Emit                                  // Value
-	Revert                                // Value
-	Throw                                 //
-	Jump                                  // break, continue or leave, or a Yul label
-	Try                                   // Value; Item: Clause
-	Clause                                // Parameter; Body
-	Declaration                           // Local; Value
-	Evaluation                            // Value
-	Assembly                              // Body
-	YulBlock                              // Item
-	YulLet                                // Local: YulVariable; Value
-	YulAssign                             // Left: YulName; Value
-	YulIf                                 // Condition; Body
-	YulFor                                // Init; Condition; Post; Body
-	YulSwitch                             // Condition; Item: YulCase
-	YulCase                               // Value; Body
-	YulFunction                           // Parameter; Result; Body
+	Block       Kind = iota + Broken + 1 // Item
+	Unchecked                            // Body
+	If                                   // Condition; Body; Else
+	For                                  // Init; Condition; Post; Body
+	While                                // Condition; Body
+	DoWhile                              // Body; Condition
+	Return                               // Value
+	Emit                                 // Value
+	Revert                               // Value
+	Throw                                //
+	Jump                                 // break, continue or leave, or a Yul label
+	Try                                  // Value; Item: Clause
+	Clause                               // Parameter; Body
+	Declaration                          // Local and Gap; Value
+	Evaluation                           // Value
+	Assembly                             // Attribute: the dialect and the flags; Body
+	YulBlock                             // Item
+	YulLet                               // Local: YulVariable; Value
+	YulAssign                            // Left: YulName; Value
+	YulIf                                // Condition; Body
+	YulFor                               // Init; Condition; Post; Body
+	YulSwitch                            // Condition; Item: YulCase
+	YulCase                              // Value; Body
+	YulFunction                          // Parameter; Result; Body
 	YulVariable
 )
 
@@ -66,7 +67,8 @@ const (
 	Binary              // Left; Right
 	Assign              // Left; Right
 	Conditional         // Condition; Left; Right
-	Tuple               // Item; also a single pair of parentheses
+	Tuple               // Item and Gap; also a single pair of parentheses
+	Hole                // an empty place in a tuple
 	Array               // Item
 	New                 // Type
 	Number              // Attribute: the unit
@@ -85,8 +87,8 @@ const (
 	kindCount
 )
 
-// isExpression reports whether the kind is an expression or a type.
-func (k Kind) isExpression() bool { return k >= Ident }
+// IsExpression reports whether the kind is an expression or a type.
+func (k Kind) IsExpression() bool { return k >= Ident }
 
 // Role says what a node is to its parent.
 type Role uint8
@@ -102,6 +104,7 @@ const (
 	Condition
 	Else
 	Field
+	Gap
 	Init
 	Left
 	Local
@@ -134,6 +137,9 @@ const (
 	Memory
 	Storage
 	Calldata
+	Transient
+	Anonymous
+	Global
 
 	Abstract
 	Interface
@@ -149,6 +155,12 @@ const (
 	Sparse
 	// WholeFile marks an ImportedName that stands for the imported file.
 	WholeFile
+	// Listed marks a Using that names its functions between braces.
+	Listed
+	// Sliced marks an Index with a colon.
+	Sliced
+	// Damaged marks a contract that lost a member to a syntax error, and any other declaration that holds one.
+	Damaged
 	// Used marks a declaration that some name in the file resolves to.
 	Used
 

@@ -15,8 +15,8 @@ const (
 	stringToken
 	hexToken
 	symbolToken
-	// badToken ends the list in place of endToken. It is reported only if the
-	// parser gets that far, so the first error in the file is the one shown.
+	// badToken is empty, and stands where text that is no token starts. It is reported
+	// when the parser gets there, so that errors come in the order of the file.
 	badToken
 )
 
@@ -38,11 +38,10 @@ func IsWordByte(c byte) bool { return wordBytes[c] }
 
 func isDigit(c byte) bool { return '0' <= c && c <= '9' }
 
-// lex fills in the file's tokens and comments. If the last token is a badToken,
-// it returns what is wrong there.
-func (f *File) lex() (problem string) {
+// lex fills in the file's tokens and comments. It returns what is wrong at each badToken, by offset.
+func (f *File) lex() (problems map[int32]string) {
 	src := f.Source
-	for at := 0; at < len(src); {
+	for at := 0; at < len(src) && len(problems) <= maxErrors; {
 		c := src[at]
 		if c == ' ' || c == '\n' || c == '\t' || c == '\r' || c == '\f' {
 			// Indentation is much of a typical file.
@@ -51,7 +50,7 @@ func (f *File) lex() (problem string) {
 			}
 			continue
 		}
-		start, kind := at, symbolToken
+		start, kind, problem := at, symbolToken, ""
 		switch rest := src[at:]; {
 		case isDigit(c) || c == '.' && len(rest) > 1 && isDigit(rest[1]):
 			kind, at = numberToken, at+numberLength(rest)
@@ -74,20 +73,25 @@ func (f *File) lex() (problem string) {
 				at += length
 				continue
 			}
-			problem = "this comment is never closed; add */"
+			at, problem = len(src), "this comment is never closed; add */"
 		default:
 			if at += symbolLength(rest); at == start {
-				problem = describeStray(rest, at)
+				_, size := utf8.DecodeRuneInString(rest)
+				at, problem = at+size, describeStray(rest, at)
 			}
 		}
 		if problem != "" {
+			if problems == nil {
+				problems = map[int32]string{}
+			}
+			problems[int32(start)] = problem
 			f.tokens = append(f.tokens, token{int32(start), int32(start), badToken})
-			return problem
+			continue
 		}
 		f.tokens = append(f.tokens, token{int32(start), int32(at), kind})
 	}
 	f.tokens = append(f.tokens, token{int32(len(src)), int32(len(src)), endToken})
-	return ""
+	return problems
 }
 
 func isQuote(c byte) bool { return c == '"' || c == '\'' }
@@ -106,7 +110,8 @@ func numberLength(text string) int {
 }
 
 func stringEnd(src string, quoteAt int) (end int, problem string) {
-	for at := quoteAt + 1; at < len(src) && src[at] != '\n' && src[at] != '\r'; at++ {
+	at := quoteAt + 1
+	for ; at < len(src) && src[at] != '\n' && src[at] != '\r'; at++ {
 		switch src[at] {
 		case src[quoteAt]:
 			return at + 1, ""
@@ -116,7 +121,7 @@ func stringEnd(src string, quoteAt int) (end int, problem string) {
 			}
 		}
 	}
-	return quoteAt, "this string is not closed on its line; add the closing quote"
+	return min(at, len(src)), "this string is not closed on its line; add the closing quote"
 }
 
 // commentLength is 0 for a block comment that never ends.

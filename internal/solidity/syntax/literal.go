@@ -1,6 +1,7 @@
 package syntax
 
 import (
+	"encoding/hex"
 	"strconv"
 	"strings"
 )
@@ -11,8 +12,16 @@ func (n *Node) Quoted() (prefix string, quote byte, inner string) {
 	return n.Name[:at], n.Name[at], n.Name[at+1 : len(n.Name)-1]
 }
 
-// StringValue is the bytes that a String stands for, its parts joined and its escapes decoded.
+// StringValue is the bytes that a String or a HexString stands for, its parts joined and its escapes decoded.
 func (n *Node) StringValue() string {
+	if n.Kind == HexString {
+		var value []byte
+		for _, part := range n.Tokens() {
+			// The parser has checked the digits, except in assembly, where a prefix of them will do.
+			value, _ = hex.AppendDecode(value, []byte(strings.ReplaceAll(part[len(`hex"`):len(part)-1], "_", "")))
+		}
+		return string(value)
+	}
 	if _, _, inner := n.first.Quoted(); n.first.next == nil && !strings.Contains(inner, `\`) {
 		return inner
 	}

@@ -14,10 +14,11 @@ type Node struct {
 	Role  Role
 	Flags Flags
 
-	start, end, nameStart int32
+	id, start, end, nameStart int32
 
 	// Name is the name declared or used, or the text of an operator, keyword or literal.
 	Name   string
+	File   *File
 	Parent *Node
 	// Owner is the nearest ancestor that is not an expression or a type.
 	Owner *Node
@@ -27,6 +28,12 @@ type Node struct {
 
 	first, next *Node
 }
+
+// ID numbers the nodes of a file from 0 up to its NodeCount, so that facts about them can lie in slices.
+func (n *Node) ID() int { return int(n.id) }
+
+// Text is the source of n.
+func (n *Node) Text() string { return n.File.Source[n.start:n.end] }
 
 // Start is the offset of the node's first byte.
 func (n *Node) Start() int { return int(n.start) }
@@ -51,6 +58,9 @@ func (n *Node) Has(flags Flags) bool { return n != nil && n.Flags&flags != 0 }
 
 // Contains reports whether other is n or lies within it.
 func (n *Node) Contains(other *Node) bool { return n.start <= other.start && other.end <= n.end }
+
+// First is the first child of n, or nil.
+func (n *Node) First() *Node { return n.first }
 
 // Next is the following child of n's parent, or nil.
 func (n *Node) Next() *Node { return n.next }
@@ -133,8 +143,8 @@ func (n *Node) Overloads() iter.Seq[*Node] {
 	}
 }
 
-// unparen returns n without the parentheses around it.
-func (n *Node) unparen() *Node {
+// Unparen returns n without the parentheses around it.
+func (n *Node) Unparen() *Node {
 	for n.Is(Tuple) && n.first != nil && n.first.next == nil && !n.Has(Sparse) {
 		n = n.first
 	}

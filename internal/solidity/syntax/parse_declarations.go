@@ -4,23 +4,24 @@ import "strings"
 
 func (p *parser) sourceUnit() *Node {
 	unit := p.open(SourceUnit)
-	for p.tok.kind != endToken {
-		switch p.text {
-		case "pragma":
-			unit.add(Item, p.pragma())
-		case "import":
-			unit.add(Item, p.importDirective())
-		case "abstract", "contract", "interface", "library":
-			unit.add(Item, p.contract())
-		default:
-			unit.add(Item, p.sharedDeclaration())
-		}
-	}
+	p.items(unit, inFile, (*parser).fileMember)
 	return p.close(unit)
 }
 
+func (p *parser) fileMember() *Node {
+	switch p.text {
+	case "pragma":
+		return p.pragma()
+	case "import":
+		return p.importDirective()
+	case "abstract", "contract", "interface", "library":
+		return p.contract()
+	}
+	return p.sharedDeclaration(codeFileDeclaration)
+}
+
 // sharedDeclaration parses what may stand both in a file and in a contract.
-func (p *parser) sharedDeclaration() *Node {
+func (p *parser) sharedDeclaration(codeIfNone int) *Node {
 	switch {
 	case p.text == "function" && !p.atFunctionTypeVariable():
 		return p.function()
@@ -43,7 +44,7 @@ func (p *parser) sharedDeclaration() *Node {
 		n.add(Type, p.typeName())
 		return p.finish(n)
 	case p.tok.kind != wordToken || isReserved(p.text) && p.text != "mapping" && p.text != "function":
-		p.expected("a declaration")
+		p.expectedAs(codeIfNone, "a declaration")
 	}
 	return p.stateVariable()
 }
@@ -56,10 +57,7 @@ func (p *parser) pragma() *Node {
 	p.take(n)
 	value := p.open(Keyword)
 	var text strings.Builder
-	for p.text != ";" {
-		if p.atEnd() || isReserved(p.text) {
-			p.expected(`";"`)
-		}
+	for p.text != ";" && p.text != "" && !isReserved(p.text) {
 		if text.Len() > 0 && p.tok.start > p.previousEnd {
 			text.WriteByte(' ')
 		}
@@ -99,7 +97,7 @@ func (p *parser) importDirective() *Node {
 		p.expect("from")
 	}
 	if p.tok.kind != stringToken {
-		p.expected("a path in quotes")
+		p.expectedAs(codeImportPath, "a path in quotes")
 	}
 	isBare := n.first == nil
 	n.add(Value, p.stringLiteral(false))
@@ -141,7 +139,9 @@ func (p *parser) contract() *Node {
 			n.add(Value, p.expression())
 		}
 	}
-	p.braces(n, Item, (*parser).contractMember)
+	p.expect("{")
+	p.items(n, inContract, (*parser).contractMember)
+	p.close(n)
 	for member := range n.Children(Item) {
 		if member.Named(Function, n.Name) {
 			member.Flags |= Constructor
@@ -163,7 +163,7 @@ func (p *parser) contractMember() *Node {
 			return p.function()
 		}
 	}
-	return p.sharedDeclaration()
+	return p.sharedDeclaration(codeMember)
 }
 
 func (p *parser) enum() *Node {
@@ -180,8 +180,8 @@ func (p *parser) enum() *Node {
 func (p *parser) signature(kind Kind) *Node {
 	n := p.openAfter(kind)
 	p.name(n)
-	if p.parameters(n, Parameter); kind == Event {
-		p.accept("anonymous")
+	if p.parameters(n, Parameter); kind == Event && p.accept("anonymous") {
+		n.Flags = Anonymous
 	}
 	return p.finish(n)
 }
@@ -189,12 +189,13 @@ func (p *parser) signature(kind Kind) *Node {
 func (p *parser) using() *Node {
 	n := p.openAfter(Using)
 	if p.text == "{" {
+		n.Flags = Listed
 		p.list("{", "}", func() {
 			if n.add(Item, p.path()); p.accept("as") {
 				if p.text != "~" && precedence(p.text) == 0 {
-					p.expected("an operator")
+					p.expectedAs(codeOperator, "an operator")
 				}
-				p.advance()
+				n.add(Attribute, p.leaf(Keyword))
 			}
 		})
 	} else {
@@ -203,6 +204,8 @@ func (p *parser) using() *Node {
 	if p.expect("for"); !p.accept("*") {
 		n.add(Type, p.typeName())
 	}
-	p.accept("global")
+	if p.accept("global") {
+		n.Flags |= Global
+	}
 	return p.finish(n)
 }

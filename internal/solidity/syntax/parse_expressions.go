@@ -123,8 +123,10 @@ func (p *parser) subscript(n *Node) {
 	if p.advance(); p.text != "]" && p.text != ":" {
 		n.add(Argument, p.expression())
 	}
-	if p.accept(":") && p.text != "]" {
-		n.add(Argument, p.expression())
+	if p.accept(":") {
+		if n.Flags = Sliced; p.text != "]" {
+			n.add(Argument, p.expression())
+		}
 	}
 	p.expect("]")
 }
@@ -168,7 +170,7 @@ func (p *parser) primary() *Node {
 		n := p.open(HexString)
 		for p.tok.kind == hexToken {
 			if digits := p.text[len(`hex"`) : len(p.text)-1]; digits != "" && (!isDigits(digits, true) || (len(digits)-strings.Count(digits, "_"))%2 != 0) {
-				p.expected("pairs of hexadecimal digits")
+				p.expectedAs(codeBadToken, "pairs of hexadecimal digits")
 			}
 			p.advance()
 		}
@@ -178,6 +180,7 @@ func (p *parser) primary() *Node {
 		p.list("(", ")", func() {
 			if p.text == "," || p.text == ")" {
 				n.Flags = Sparse
+				n.add(Gap, p.hole())
 			} else {
 				n.add(Item, p.expression())
 			}
@@ -188,7 +191,7 @@ func (p *parser) primary() *Node {
 		p.list("[", "]", func() { n.add(Item, p.expression()) })
 		return p.close(n)
 	}
-	p.expected("an expression")
+	p.expectedAs(codeExpression, "an expression")
 	return nil
 }
 
@@ -201,7 +204,7 @@ func (p *parser) wordExpression() *Node {
 	case p.text == "true" || p.text == "false":
 		return p.leaf(Bool)
 	case p.text != "new":
-		p.expected("an expression")
+		p.expectedAs(codeExpression, "an expression")
 	}
 	n := p.openAfter(New)
 	n.add(Type, p.typeName())
@@ -210,7 +213,7 @@ func (p *parser) wordExpression() *Node {
 
 func (p *parser) number() *Node {
 	if !isValidNumber(p.text) {
-		p.expected("a well-formed number")
+		p.expectedAs(codeBadToken, "a well-formed number")
 	}
 	return p.leaf(Number)
 }

@@ -16,7 +16,7 @@ func (p *parser) atFunctionTypeVariable() bool {
 		case "=":
 			return true
 		case ";":
-			return p.peekWord(ahead-1) && keywordFlag(p.peekText(ahead-1)) == 0
+			return p.peekWord(ahead-1) && keywordFlag(p.peekText(ahead-1))&^Transient == 0
 		}
 	}
 }
@@ -112,11 +112,22 @@ func (p *parser) typedVariable(allowed Flags) *Node {
 	return n
 }
 
+var exclusiveKeywords = [...]struct {
+	flags Flags
+	code  int
+}{
+	{Visibility, codeSecondVisibility}, {Mutability, codeSecondMutability}, {Location | Transient, codeSecondLocation},
+	{Constant | Immutable, codeSecondConstant}, {Indexed, codeSecondIndexed}, {Virtual, codeSecondVirtual},
+}
+
 // setFlag refuses a keyword that repeats or contradicts an earlier one.
 func (p *parser) setFlag(n *Node, flag Flags) {
-	for _, alternatives := range [...]Flags{Visibility, Mutability, Location, Constant | Immutable, flag} {
-		if flag&alternatives != 0 && n.Has(alternatives) {
-			p.fail(strconv.Quote(p.text) + " repeats or contradicts an earlier keyword; remove one")
+	for _, group := range exclusiveKeywords {
+		if flag&group.flags != 0 && n.Has(group.flags) {
+			if group.flags == Visibility && n.Kind == Variable {
+				group.code = codeSecondOnVariable
+			}
+			panic(p.errorHere(group.code, strconv.Quote(p.text)+" repeats or contradicts an earlier keyword; remove one"))
 		}
 	}
 	n.Flags |= flag
@@ -134,7 +145,7 @@ func (p *parser) stateVariable() *Node {
 	for next := p.peekText(1); next != ";" && next != "="; next = p.peekText(1) {
 		if flag := keywordFlag(p.text); flag == Overrides {
 			p.override(n)
-		} else if flag&(Visibility|Constant|Immutable) != 0 || p.text == "transient" {
+		} else if flag&(Visibility|Constant|Immutable|Transient) != 0 {
 			p.setFlag(n, flag)
 			p.advance()
 		} else {

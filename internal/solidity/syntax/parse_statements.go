@@ -1,6 +1,11 @@
 package syntax
 
-func (p *parser) block() *Node { return p.braces(p.open(Block), Item, (*parser).statement) }
+func (p *parser) block() *Node {
+	n := p.open(Block)
+	p.expect("{")
+	p.items(n, inBlock, (*parser).statement)
+	return p.close(n)
+}
 
 func (p *parser) statement() *Node {
 	p.enter()
@@ -166,6 +171,8 @@ func (p *parser) locals(n *Node, local func() *Node) {
 	p.list("(", ")", func() {
 		if p.text != "," && p.text != ")" {
 			n.add(Local, local())
+		} else {
+			n.add(Gap, p.hole())
 		}
 	})
 }

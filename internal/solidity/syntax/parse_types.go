@@ -5,7 +5,7 @@ func (p *parser) typeName() *Node {
 	var n *Node
 	switch {
 	case p.tok.kind != wordToken:
-		p.expected("a type")
+		p.expectedAs(codeType, "a type")
 	case isElementaryType(p.text):
 		if n = p.leaf(ElementaryType); n.Name == "address" && p.accept("payable") {
 			n.Flags, n.end = Payable, p.previousEnd
@@ -15,7 +15,7 @@ func (p *parser) typeName() *Node {
 	case p.text == "function":
 		n = p.functionType()
 	case isReserved(p.text):
-		p.expected("a type")
+		p.expectedAs(codeType, "a type")
 	default:
 		n = p.path()
 	}

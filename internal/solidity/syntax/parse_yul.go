@@ -1,16 +1,18 @@
 package syntax
 
+import "strings"
+
 func (p *parser) assembly() *Node {
 	n := p.openAfter(Assembly)
 	if p.tok.kind == stringToken { // The dialect.
-		p.advance()
+		n.add(Attribute, p.leaf(Keyword))
 	}
 	if p.text == "(" {
 		p.list("(", ")", func() {
 			if p.tok.kind != stringToken {
 				p.expected(`a flag such as "memory-safe"`)
 			}
-			p.advance()
+			n.add(Attribute, p.leaf(Keyword))
 		})
 	}
 	n.add(Body, p.yulBlock())
@@ -81,7 +83,7 @@ func (p *parser) yulSwitch() *Node {
 	n := p.openAfter(YulSwitch)
 	n.add(Condition, p.yulExpression())
 	if p.text != "case" && p.text != "default" {
-		p.expected(`"case" or "default"`)
+		p.expectedAs(codeYulSwitch, `"case" or "default"`)
 	}
 	for p.text == "case" || p.text == "default" {
 		branch := p.leaf(YulCase)
@@ -114,6 +116,15 @@ func (p *parser) yulVariables(owner *Node, role Role) {
 
 func (p *parser) yulName() *Node { return p.close(p.yulNamed(p.open(YulName))) }
 
+// YulSuffix is what follows the first dot of a name in assembly, such as "slot".
+func (n *Node) YulSuffix() string {
+	if n.Kind == YulCall || n.Kind == YulFunction {
+		return ""
+	}
+	_, suffix, _ := strings.Cut(n.Text(), ".")
+	return suffix
+}
+
 // yulNamed names n after the part of a Yul identifier before any dot.
 // Solidity's keywords are plain names here.
 func (p *parser) yulNamed(n *Node) *Node {
@@ -139,7 +150,7 @@ func (p *parser) yulExpression() *Node {
 	case p.tok.kind == hexToken:
 		return p.leaf(HexString)
 	case p.tok.kind != wordToken:
-		p.expected("an assembly expression")
+		p.expectedAs(codeYulExpression, "an assembly expression")
 	case p.text == "true" || p.text == "false":
 		return p.leaf(Bool)
 	}

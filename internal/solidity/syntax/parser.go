@@ -8,39 +8,60 @@ import (
 // maxNesting is how deep expressions, types and statements may nest.
 const maxNesting = 1000
 
-// ParseError is the first syntax error of a file.
+// ParseError is one syntax error.
 type ParseError struct {
-	Offset  int
+	// Offset and End delimit the token that does not belong.
+	Offset, End int
+	// Code is the compiler's number for the error, or 0 for a limit of ours.
+	Code    int
 	Message string
+	// Semicolon, if it is not 0, is the offset at which a semicolon mends the error.
+	Semicolon int
 }
 
 func (e *ParseError) Error() string { return e.Message }
 
-// Parse parses source and resolves its names. The error is a *ParseError.
-func Parse(source string) (file *File, err error) {
-	file = files.Get().(*File)
+// The compiler's numbers for syntax errors.
+const (
+	codeToken            = 2314
+	codeExpression       = 6933
+	codeBadToken         = 8936
+	codeType             = 3546
+	codeFileDeclaration  = 7858
+	codeMember           = 9182
+	codeImportPath       = 9478
+	codeOperator         = 4403
+	codeYulExpression    = 1856
+	codeYulBadToken      = 1465
+	codeYulSwitch        = 2418
+	codeSecondVisibility = 9439
+	codeSecondMutability = 9680
+	codeSecondLocation   = 3548
+	codeSecondConstant   = 3109
+	codeSecondIndexed    = 5399
+	codeSecondVirtual    = 6879
+	codeSecondOnVariable = 4110
+)
+
+// Parse parses source. It always returns a file, which holds all that could be read
+// around any errors. The error is the first of the file's Errors.
+func Parse(source string) (*File, error) {
+	file := files.Get().(*File)
 	file.Source = source
-	p := parser{file: file, lexProblem: file.lex()}
-	defer func() {
-		switch cause := recover().(type) {
-		case nil:
-		case *ParseError:
-			p.file.Release()
-			file, err = nil, cause
-		default:
-			panic(cause)
-		}
-	}()
+	p := parser{file: file, lexProblems: file.lex()}
 	p.load()
 	file.Root = p.sourceUnit()
 	file.resolve()
+	if len(file.Errors) > 0 {
+		return file, file.Errors[0]
+	}
 	return file, nil
 }
 
-// parser stops at the first error by panicking with a *ParseError.
+// parser leaves a declaration or a statement that has an error by panicking with a *ParseError.
 type parser struct {
-	file       *File
-	lexProblem string
+	file        *File
+	lexProblems map[int32]string
 
 	// index, tok and text describe the current token.
 	index int
@@ -49,6 +70,8 @@ type parser struct {
 
 	previousEnd int32
 	depth       int
+
+	recovery
 }
 
 func (p *parser) load() {
@@ -94,25 +117,35 @@ func (p *parser) expect(text string) {
 	}
 }
 
-func (p *parser) expected(what string) {
+func (p *parser) expected(what string) { p.expectedAs(codeToken, what) }
+
+func (p *parser) expectedAs(code int, what string) { panic(p.mismatch(code, what)) }
+
+func (p *parser) mismatch(code int, what string) *ParseError {
 	const longest = 30
 	found := "the end of the file"
 	if !p.atEnd() {
 		found = fmt.Sprintf("%.*q", longest, p.text)
 	}
-	p.fail("expected " + what + " but found " + found)
+	return p.errorHere(code, "expected "+what+" but found "+found)
 }
 
-func (p *parser) fail(message string) {
+func (p *parser) errorHere(code int, message string) *ParseError {
 	if p.tok.kind == badToken {
-		message = p.lexProblem
+		message = p.lexProblems[p.tok.start]
+		switch code {
+		case codeExpression:
+			code = codeBadToken
+		case codeYulExpression:
+			code = codeYulBadToken
+		}
 	}
-	panic(&ParseError{Offset: int(p.tok.start), Message: message})
+	return &ParseError{Offset: int(p.tok.start), End: int(p.tok.end), Code: code, Message: message}
 }
 
 func (p *parser) enter() {
 	if p.depth++; p.depth > maxNesting {
-		p.fail("the code nests deeper than the limit of 1,000 levels; split it up")
+		panic(p.errorHere(0, "the code nests deeper than the limit of 1,000 levels; split it up"))
 	}
 }
 
@@ -152,7 +185,9 @@ func (p *parser) close(n *Node) *Node {
 
 // finish closes a node that ends in a semicolon.
 func (p *parser) finish(n *Node) *Node {
-	p.expect(";")
+	if !p.accept(";") {
+		p.supplySemicolon()
+	}
 	return p.close(n)
 }
 
@@ -167,6 +202,13 @@ func (p *parser) leaf(kind Kind) *Node {
 	n := p.open(kind)
 	p.take(n)
 	n.end = p.previousEnd
+	return n
+}
+
+// hole stands for an empty place in a tuple.
+func (p *parser) hole() *Node {
+	n := p.open(Hole)
+	n.end = n.start
 	return n
 }
 

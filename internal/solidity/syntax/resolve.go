@@ -57,7 +57,7 @@ func opensScope(n *Node) bool {
 
 func (r *resolver) enter(n *Node) {
 	r.file.byKind[n.Kind] = append(r.file.byKind[n.Kind], n)
-	if n.Owner = n.Parent; n.Parent != nil && n.Parent.Kind.isExpression() {
+	if n.Owner = n.Parent; n.Parent != nil && n.Parent.Kind.IsExpression() {
 		n.Owner = n.Parent.Owner
 	}
 	// A contract's bases and layout are outside its scope.

@@ -119,7 +119,7 @@ func (f *File) target(n *Node, steps int) *Node {
 	if !n.Is(Member) || steps == 0 {
 		return nil
 	}
-	operand := n.Child(Operand).unparen()
+	operand := n.Child(Operand).Unparen()
 	if contract := n.Enclosing(Contract); contract != nil && (operand.IsBuiltin("this") || operand.IsBuiltin("super")) {
 		if operand.Name == "super" {
 			return f.inherited(f.Lineage(contract)[1:], n.Name, access(Private))
@@ -141,7 +141,7 @@ func (f *File) target(n *Node, steps int) *Node {
 
 // typeOf finds the type, as written, of an expression.
 func (f *File) typeOf(n *Node, steps int) *Node {
-	if n = n.unparen(); steps == 0 {
+	if n = n.Unparen(); steps == 0 {
 		return nil
 	}
 	switch n.Kind {

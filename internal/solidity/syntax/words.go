@@ -116,6 +116,8 @@ func keywordFlag(word string) Flags {
 		return Storage
 	case "calldata":
 		return Calldata
+	case "transient":
+		return Transient
 	}
 	return 0
 }
