@@ -23,11 +23,24 @@ func Of(major, minor, patch int) Version {
 	return (Version(major)*partSize+Version(minor))*partSize + Version(patch)
 }
 
+// Latest is the newest compiler that is known here.
+const Latest Version = 8*partSize + 39
+
+func (v Version) String() string {
+	return fmt.Sprintf("%d.%d.%d", v/partSize/partSize, v/partSize%partSize, v%partSize)
+}
+
 // Range is a set of versions: spans in ascending order that do not touch. The zero value is empty.
 type Range []span
 
 // span holds the versions from low up to, but not including, high.
 type span struct{ low, high Version }
+
+// From holds v and every later version.
+func From(v Version) Range { return Range{{v, unbounded}} }
+
+// Only holds v alone.
+func Only(v Version) Range { return Range{{v, v + 1}} }
 
 // Min is the lowest version in a range that is not empty.
 func (r Range) Min() Version { return r[0].low }
@@ -70,6 +83,13 @@ func Parse(text string) (Range, error) {
 			spans = append(spans, s)
 		}
 	}
+	return merge(spans), nil
+}
+
+// Union returns the versions that are in either range.
+func (r Range) Union(other Range) Range { return merge(slices.Concat(r, other)) }
+
+func merge(spans []span) Range {
 	slices.SortFunc(spans, func(a, b span) int { return cmp.Compare(a.low, b.low) })
 	var r Range
 	for _, s := range spans {
@@ -79,7 +99,7 @@ func Parse(text string) (Range, error) {
 			r = append(r, s)
 		}
 	}
-	return r, nil
+	return r
 }
 
 const operatorBytes = "^~<>="

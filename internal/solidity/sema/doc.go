@@ -1,0 +1,88 @@
+package sema
+
+import (
+	"strings"
+
+	"github.com/solhint-mcp/solhint-mcp/internal/solidity/syntax"
+)
+
+// DocTag is a tag of a NatSpec comment, as the compiler reads it.
+type DocTag struct {
+	// Name lacks the @. Text that comes before any tag is a "notice".
+	Name string
+	// Start is the offset of the @.
+	Start int
+	// Text is the rest of the tag's line, or of the next one if that is blank, and TextStart its offset.
+	Text      string
+	TextStart int
+}
+
+// Subject is the first word after the tag.
+func (t DocTag) Subject() string {
+	if end := strings.IndexAny(t.Text, " \t"); end >= 0 {
+		return t.Text[:end]
+	}
+	return t.Text
+}
+
+// DocComments lists the comments that the compiler attaches to n: the last block of NatSpec before it.
+func DocComments(n *syntax.Node) []syntax.Comment {
+	comments := n.File.Doc(n)
+	start := len(comments) - 1
+	// Only lines of /// that follow each other at once make one comment.
+	for ; start > 0 && comments[start].Text[1] == '/' && comments[start-1].Text[1] == '/'; start-- {
+		if between := n.File.Source[comments[start-1].End():comments[start].Start]; strings.Count(between, "\n") > 1 {
+			break
+		}
+	}
+	comments = comments[max(start, 0):]
+	if len(comments) > 0 && (strings.HasPrefix(comments[0].Text, "/***") || strings.HasPrefix(comments[0].Text, "////")) {
+		return nil // A banner.
+	}
+	return comments
+}
+
+// Doc lists the tags of the NatSpec of a declaration. Only the first @ of a line starts one.
+func Doc(n *syntax.Node) []DocTag {
+	var tags []DocTag
+	for _, comment := range DocComments(n) {
+		text, at := comment.Text[len("///"):], comment.Start+len("///")
+		if comment.Text[1] == '*' {
+			text = strings.TrimSuffix(text, "*/")
+		}
+		for line := range strings.Lines(text) {
+			tags = addDocLine(tags, line, at)
+			at += len(line)
+		}
+	}
+	return tags
+}
+
+func addDocLine(tags []DocTag, line string, at int) []DocTag {
+	const blanks = " \t\r\n"
+	rest := func(from int, cutset string) (string, int) {
+		text := strings.TrimLeft(line[from:], cutset)
+		return strings.TrimRight(text, blanks), at + len(line) - len(text)
+	}
+	sign := strings.IndexByte(line, '@')
+	if sign < 0 {
+		switch text, start := rest(0, blanks+"*"); {
+		case text == "":
+		case len(tags) == 0:
+			return []DocTag{{Name: "notice", Start: start, Text: text, TextStart: start}}
+		case tags[len(tags)-1].Text == "":
+			tags[len(tags)-1].Text, tags[len(tags)-1].TextStart = text, start
+		}
+		return tags
+	}
+	name := line[sign+1:]
+	if end := strings.IndexAny(name, blanks); end >= 0 {
+		name = name[:end]
+	}
+	if name == "" && len(tags) > 0 { // A lone @ is text.
+		return tags
+	}
+	tag := DocTag{Name: name, Start: at + sign}
+	tag.Text, tag.TextStart = rest(sign+1+len(name), blanks)
+	return append(tags, tag)
+}

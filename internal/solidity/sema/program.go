@@ -1,0 +1,160 @@
+// Package sema knows what Solidity means: which declaration a name stands for,
+// the type of each expression, inheritance, constants, the ABI and the storage layout.
+//
+// It works out only what it is asked, and reads only the files that the answer
+// needs. The trees stay as they are; answers lie in tables beside them. It reports
+// no errors: where the code is wrong, or depends on a file that is missing, the
+// answer is unknown, and whoever asked must not take that for yes or no.
+package sema
+
+import (
+	"math/big"
+
+	"github.com/solhint-mcp/solhint-mcp/internal/solidity/syntax"
+	"github.com/solhint-mcp/solhint-mcp/internal/solidity/version"
+)
+
+// Sources are the files of a project.
+type Sources interface {
+	// Resolve returns the path of the file that an import in from means, or "".
+	Resolve(from, importPath string) string
+	// Tree is nil for a file that cannot be read. No two paths may share a tree.
+	Tree(path string) *syntax.File
+	// Versions are the compilers that may build the file. They are never empty.
+	Versions(path string) version.Range
+}
+
+// Program answers questions about the files of one project. It is cheap to make,
+// and not safe for concurrent use: give each goroutine its own, over the same Sources.
+type Program struct {
+	sources Sources
+	byPath  map[string]*Unit
+	byTree  map[*syntax.File]*Unit
+	last    *Unit
+	// declarers lists, for each name, the indexed units that have it at their top.
+	declarers map[string][]*Unit
+
+	scopes    map[*syntax.Node]*scope
+	constants map[*syntax.Node]*big.Rat
+	sizes     map[*syntax.Node]*big.Int
+	depth     int
+}
+
+// maxDepth bounds chains of declarations that each need the next. Past it, the answer is unknown.
+const maxDepth = 5000
+
+// New makes a program that has read nothing yet.
+func New(sources Sources) *Program {
+	return &Program{
+		sources: sources, byPath: map[string]*Unit{}, byTree: map[*syntax.File]*Unit{}, declarers: map[string][]*Unit{},
+		scopes: map[*syntax.Node]*scope{}, constants: map[*syntax.Node]*big.Rat{}, sizes: map[*syntax.Node]*big.Int{},
+	}
+}
+
+// Unit is one file of a program.
+type Unit struct {
+	*syntax.File
+	Path string
+
+	program  *Program
+	index    int
+	versions version.Range
+	imported map[*syntax.Node]*Unit
+	closure  *closure
+	names    map[string]Found
+	// isIndexed is true once the unit is among the program's declarers.
+	isIndexed bool
+	// skipped holds the words of the declarations that did not parse.
+	skipped map[string]bool
+
+	// These are indexed by a node's ID.
+	types []*Type
+	refs  []*syntax.Node
+
+	localsBound bool
+	// hoisted binds the names that are local only under the scoping of Solidity 0.4.
+	hoisted map[*syntax.Node]*syntax.Node
+}
+
+// Unit returns the file at path, or nil if it cannot be read.
+func (p *Program) Unit(path string) *Unit {
+	u, known := p.byPath[path]
+	if known {
+		return u
+	}
+	if tree := p.sources.Tree(path); tree != nil {
+		u = &Unit{File: tree, Path: path, program: p, index: len(p.byTree)}
+		p.byTree[tree] = u
+	}
+	p.byPath[path] = u
+	return u
+}
+
+// UnitOf returns the file that holds n, which must come from this program.
+func (p *Program) UnitOf(n *syntax.Node) *Unit {
+	if p.last == nil || p.last.File != n.File {
+		p.last = p.byTree[n.File]
+	}
+	return p.last
+}
+
+// tables is UnitOf, with room made for answers about its nodes.
+func (p *Program) tables(n *syntax.Node) *Unit {
+	u := p.UnitOf(n)
+	if u.refs == nil {
+		u.types, u.refs = make([]*Type, u.NodeCount()), make([]*syntax.Node, u.NodeCount())
+	}
+	return u
+}
+
+// Imported returns the file that an Import names, or nil if it cannot be found or read.
+func (p *Program) Imported(directive *syntax.Node) *Unit {
+	u := p.UnitOf(directive)
+	target, known := u.imported[directive]
+	if known {
+		return target
+	}
+	if path := p.sources.Resolve(u.Path, directive.ImportPath()); path != "" {
+		target = p.Unit(path)
+	}
+	if u.imported == nil {
+		u.imported = map[*syntax.Node]*Unit{}
+	}
+	u.imported[directive] = target
+	return target
+}
+
+// The versions at which the language changed in ways that the model follows.
+var (
+	v050  = version.Of(0, 5, 0)
+	v060  = version.Of(0, 6, 0)
+	v070  = version.Of(0, 7, 0)
+	v080  = version.Of(0, 8, 0)
+	v081  = version.Of(0, 8, 1)
+	v0814 = version.Of(0, 8, 14)
+)
+
+// Versions are the compilers that may build the file.
+func (u *Unit) Versions() version.Range {
+	if u.versions == nil {
+		u.versions = u.program.sources.Versions(u.Path)
+	}
+	return u.versions
+}
+
+// MayPredate reports whether a compiler older than v may build the file.
+func (u *Unit) MayPredate(v version.Version) bool { return u.Versions().Min() < v }
+
+// Predates reports whether only compilers older than v may build the file.
+func (u *Unit) Predates(v version.Version) bool { return !u.Versions().Reaches(v) }
+
+// Pragmas returns the compilers that all of a file's pragmas allow, and whether it has any that can be read.
+func Pragmas(tree *syntax.File) (allowed version.Range, stated bool) {
+	allowed = version.From(0)
+	for _, pragma := range tree.All(syntax.Pragma) {
+		if own, err := version.Parse(pragma.Child(syntax.Value).Name); pragma.Name == "solidity" && err == nil {
+			allowed, stated = allowed.Intersect(own), true
+		}
+	}
+	return allowed, stated
+}
