@@ -91,8 +91,8 @@ func (p *Program) EventsAndErrors(contract *syntax.Node) []*syntax.Node {
 
 func (p *Program) abiItem(decl *syntax.Node) (item ABIItem, ok bool) {
 	t := p.DeclaredType(decl)
-	if decl.Kind == syntax.Variable {
-		t = p.Getter(decl)
+	if decl.Kind == syntax.Variable || decl.Kind == syntax.Function {
+		t = p.ExternalType(decl)
 	}
 	if t.Kind != Function || t.Func.Variadic {
 		return item, false

@@ -35,8 +35,9 @@ func (p *Program) declaredType(decl *syntax.Node) *Type {
 	case syntax.Variable:
 		return p.variableType(decl)
 	case syntax.Function:
+		// No ether goes with an internal call, so its type is never payable.
 		return functionType(Signature{
-			Mutability: MutabilityOf(decl), Params: p.typesOf(decl, syntax.Parameter), Results: p.typesOf(decl, syntax.Result), Decl: decl,
+			Mutability: min(MutabilityOf(decl), NonPayable), Params: p.typesOf(decl, syntax.Parameter), Results: p.typesOf(decl, syntax.Result), Decl: decl,
 		})
 	case syntax.Event:
 		return functionType(Signature{Kind: Event, Mutability: NonPayable, Params: p.typesOf(decl, syntax.Parameter), Decl: decl})
@@ -57,7 +58,9 @@ func (p *Program) declaredType(decl *syntax.Node) *Type {
 	case syntax.EnumValue:
 		return p.DeclaredType(decl.Parent).Elem
 	case syntax.ImportedName:
-		return &Type{Kind: Module, Decl: decl}
+		if imported := p.Imported(decl.Parent); imported != nil {
+			return &Type{Kind: Module, Decl: decl, Name: imported.Path}
+		}
 	}
 	return Unknown
 }

@@ -222,9 +222,7 @@ func (p *Program) MemberNames(t *Type, at *syntax.Node) []string {
 	case Struct, Enum:
 		names = slices.AppendSeq(names, maps.Keys(p.scopeOf(named.Decl).members))
 	case Module:
-		if imported := p.Imported(t.Decl.Parent); imported != nil {
-			names = append(names, imported.Names()...)
-		}
+		names = append(names, p.Imported(t.Decl.Parent).Names()...)
 	}
 	directives, _ := p.usings(t, at)
 	for _, directive := range directives {

@@ -107,7 +107,7 @@ func (t *Type) spell(s style) string {
 	case TypeName, TypeInfo:
 		return "type(" + t.Elem.spell(inner) + ")"
 	case Module:
-		return "module " + strconv.Quote(t.Decl.Parent.ImportPath())
+		return `module "` + t.Name + `"`
 	}
 	return "unknown"
 }
@@ -196,5 +196,5 @@ func (t *Type) spellText(s style) string {
 	case strings.ContainsFunc(t.Name, func(r rune) bool { return r < ' ' || r > '~' }):
 		return `literal_string hex"` + hex.EncodeToString([]byte(t.Name)) + `"`
 	}
-	return "literal_string " + strconv.Quote(t.Name)
+	return `literal_string "` + t.Name + `"`
 }

@@ -115,7 +115,7 @@ func functionType(s Signature) *Type { return &Type{Kind: Function, Func: &s} }
 
 // calledAs is the function as it is seen from outside its contract.
 func (s Signature) calledAs(kind CallKind) *Type {
-	if s.Kind = kind; kind != Declaration {
+	if s.Kind, s.Mutability = kind, MutabilityOf(s.Decl); kind != Declaration {
 		s.Params, s.Results = allInMemory(s.Params), allInMemory(s.Results)
 	}
 	return functionType(s)

@@ -38,7 +38,7 @@ const (
 	TypeInfo // type(T): Elem
 	Super    // the Elem of super's TypeName: Decl
 	Magic    // msg, block, tx, abi, or the value of an error: Name
-	Module   // Decl: the ImportedName
+	Module   // Decl: the ImportedName; Name: the path
 	Modifier // Func
 )
 
