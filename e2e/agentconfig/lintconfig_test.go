@@ -76,7 +76,7 @@ func TestTheEngineIsPartOfCheck(t *testing.T) {
 }
 
 func TestExitCodes(t *testing.T) {
-	dir := project(t, map[string]string{"CLAUDE.md": "mcp__gone__x", "notes.txt": "", "empty/.keep": "", "wide/AGENTS.md": "\xff\xfea\x00"})
+	dir := project(t, map[string]string{"CLAUDE.md": "mcp__gone__x", "notes.txt": "", "empty/.keep": "", "wide/AGENTS.md": "a\x00"})
 	run(t, dir, 0, words("lint-config CLAUDE.md"), "0 errors and 1 warning")
 	run(t, dir, 1, words("lint-config CLAUDE.md --fail-on warning"))
 	run(t, example, 0, words("lint-config --fail-on never"), "3 errors")

@@ -15,6 +15,7 @@ import (
 
 	"github.com/solhint-mcp/solhint-mcp/internal/parallel"
 	"github.com/solhint-mcp/solhint-mcp/internal/toolset"
+	"github.com/solhint-mcp/solhint-mcp/internal/workspace"
 )
 
 // maxConnections is how many servers start at once. They mostly wait, so it is not the number of cores.
@@ -145,11 +146,11 @@ func (e *entry) commandTarget() (toolset.Target, error) {
 		target.Command = append(target.Command, word)
 	}
 	if envFile, _ := e.expand(e.get("envFile").value()); envFile != "" {
-		data, err := os.ReadFile(e.inFolder(envFile))
+		text, err := workspace.ReadText(e.inFolder(envFile))
 		if err != nil {
 			return target, fmt.Errorf("its envFile cannot be read: %w", err)
 		}
-		target.Env = parseEnvFile(string(data))
+		target.Env = parseEnvFile(text)
 	}
 	for _, variable := range e.get("env").members() {
 		value, _ := e.expand(variable.text)
@@ -160,7 +161,7 @@ func (e *entry) commandTarget() (toolset.Target, error) {
 
 func parseEnvFile(source string) []string {
 	var pairs []string
-	for line := range strings.Lines(strings.TrimPrefix(source, "\ufeff")) {
+	for line := range strings.Lines(source) {
 		name, value, ok := strings.Cut(strings.TrimPrefix(strings.TrimSpace(line), "export "), "=")
 		if ok && !strings.HasPrefix(name, "#") {
 			pairs = append(pairs, strings.TrimSpace(name)+"="+strings.Trim(strings.TrimSpace(value), `"'`))
@@ -205,8 +206,8 @@ func (e *entry) valueOf(variable string) (string, bool) {
 	}
 	// Only the user's own Windsurf config may have a file read into a request.
 	if file, ok := strings.CutPrefix(variable, "file:"); ok && e.file.kind == otherHost && e.file.project.Personal {
-		data, err := os.ReadFile(file)
-		return strings.TrimSpace(string(data)), err == nil
+		text, err := workspace.ReadText(file)
+		return strings.TrimSpace(text), err == nil
 	}
 	name, fallback, hasFallback := strings.Cut(strings.TrimPrefix(variable, "env:"), ":-")
 	value, ok := os.LookupEnv(name)

@@ -11,6 +11,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/solhint-mcp/solhint-mcp/internal/toolset"
+	"github.com/solhint-mcp/solhint-mcp/internal/workspace"
 )
 
 // ToolList is the tools of the server that host configs call Server.
@@ -32,7 +33,7 @@ func ReadToolList(argument string, read func(file string) (string, error)) (Tool
 	if err != nil {
 		return ToolList{}, fmt.Errorf("cannot read a tool list: %w; name a file that `tools list --json` or `tools pin` wrote", err)
 	}
-	return parseToolList(name, file, source)
+	return parseToolList(name, file, workspace.Decode(source))
 }
 
 func parseToolList(name, file, source string) (ToolList, error) {
@@ -44,7 +45,7 @@ func parseToolList(name, file, source string) (ToolList, error) {
 	if named, ok := strings.CutSuffix(base, namedLockSuffix); ok {
 		name = cmp.Or(name, named)
 	}
-	return ToolList{cmp.Or(name, snapshot.Server.Name, strings.TrimSuffix(base, path.Ext(base))), snapshot.Tools, normalizeText(source)}, nil
+	return ToolList{cmp.Or(name, snapshot.Server.Name, strings.TrimSuffix(base, path.Ext(base))), snapshot.Tools, source}, nil
 }
 
 // server is all that is known of the servers that go by one name.

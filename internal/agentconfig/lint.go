@@ -13,6 +13,7 @@ import (
 	"github.com/solhint-mcp/solhint-mcp/internal/lint"
 	"github.com/solhint-mcp/solhint-mcp/internal/parallel"
 	"github.com/solhint-mcp/solhint-mcp/internal/toolset"
+	"github.com/solhint-mcp/solhint-mcp/internal/workspace"
 )
 
 // Options say where servers' tools come from. The first source that knows a
@@ -108,10 +109,13 @@ func (f *file) load() error {
 	if err != nil {
 		return err
 	}
-	if strings.Contains(source, "\x00") {
+	if f.text = workspace.Decode(source); strings.Contains(f.text, "\x00") {
 		return errors.New(f.path + " is not UTF-8 text; save it as UTF-8")
 	}
-	switch f.text = normalizeText(source); f.kind {
+	if f.kind >= claudeSettings && strings.Contains(source, "\x00") {
+		f.report(serverInvalid.asWarning(), 0, "The file is saved as UTF-16, which its host may not read.", "Save it as UTF-8.")
+	}
+	switch f.kind {
 	case instructions:
 	case toolLock:
 		lock, err := parseToolList("", f.path, f.text)
@@ -128,11 +132,6 @@ func (f *file) load() error {
 		f.parseConfig()
 	}
 	return nil
-}
-
-// normalizeText drops a byte order mark and makes every line end in LF, which moves no line or column.
-func normalizeText(source string) string {
-	return strings.ReplaceAll(strings.ReplaceAll(strings.TrimPrefix(source, "\ufeff"), "\r\n", "\n"), "\r", "\n")
 }
 
 // locksAmong lists the locks that were found, less those that the user has bound to a server.

@@ -192,7 +192,7 @@ func TestOneFileGetsTheSameFindingsAsInAWholeRun(t *testing.T) {
 }
 
 func TestUnreadableFilesHideNothing(t *testing.T) {
-	expect(t, files{"AGENTS.md": "\xff\xfem\x00c\x00p\x00", "CLAUDE.md": "mcp__gone__x", "tools.lock.json": "<<<<<<<"},
+	expect(t, files{"AGENTS.md": "m\x00c\x00p\x00", "CLAUDE.md": "mcp__gone__x", "tools.lock.json": "<<<<<<<"},
 		`CLAUDE.md:1:1 config-unknown-server`, "unread: AGENTS.md is not UTF-8", "unread: cannot use tools.lock.json: line 1")
 }
 
@@ -235,7 +235,7 @@ func FuzzNoFilePanics(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, source string) {
 		for _, k := range []kind{instructions, claudeCode, codex} {
-			subject := &file{kind: k, text: normalizeText(source)}
+			subject := &file{kind: k, text: workspace.Decode(source)}
 			if k != instructions {
 				subject.parseConfig()
 			}
@@ -277,4 +277,10 @@ func TestGuessesAtServersAreBounded(t *testing.T) {
 	if guesses := strings.Count(strings.Join(got, ""), "Did you mean"); guesses > 100 {
 		t.Errorf("made %d guesses", guesses)
 	}
+}
+
+func TestUTF16IsRead(t *testing.T) {
+	wide := func(text string) string { return "\xff\xfe" + strings.Join(strings.Split(text, ""), "\x00") + "\x00" }
+	expect(t, files{".mcp.json": wide(`{"mcpServers":{"notes":{"command":"x"}}}`), "notes.tools.lock.json": wide(notesTools), "AGENTS.md": wide("mcp__notes__purge")},
+		"saved as UTF-16", `no tool "purge"`)
 }

@@ -23,6 +23,9 @@ var (
 	contradiction = rule{"config-annotation-contradiction", lint.Warning}
 )
 
+// asWarning is the rule where it rests on users' reports of what a host does, and not on the host's own word.
+func (r rule) asWarning() rule { return rule{r.id, lint.Warning} }
+
 // qualifier starts a name of the form mcp__SERVER__TOOL.
 const qualifier = "mcp__"
 

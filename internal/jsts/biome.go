@@ -7,6 +7,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/solhint-mcp/solhint-mcp/internal/workspace"
 )
 
 const biomePackage = "@biomejs/biome"
@@ -62,7 +64,7 @@ search:
 				break search
 			}
 		}
-		if _, err := os.Stat(filepath.Join(folder, ".git")); err == nil {
+		if _, err := workspace.Disk.Stat(filepath.Join(folder, ".git")); err == nil {
 			break // What lies above the repository is not the project's.
 		}
 	}

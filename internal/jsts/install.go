@@ -7,7 +7,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"os"
 	"os/exec"
 	"path/filepath"
 	"runtime"
@@ -15,6 +14,7 @@ import (
 
 	"github.com/solhint-mcp/solhint-mcp/internal/jsonc"
 	"github.com/solhint-mcp/solhint-mcp/internal/proc"
+	"github.com/solhint-mcp/solhint-mcp/internal/workspace"
 )
 
 // install is an npm package in a project's node_modules.
@@ -43,7 +43,7 @@ func findInstall(dir, name, command string) install {
 
 func findPackage(dir, name string) string {
 	for folder := range upwards(dir) {
-		if resolved, err := filepath.EvalSymlinks(filepath.Join(folder, "node_modules", name)); err == nil {
+		if resolved, err := workspace.Disk.RealPath(filepath.Join(folder, "node_modules", name)); err == nil {
 			return resolved
 		}
 	}
@@ -133,22 +133,19 @@ func notInstalled(name, engine string) string {
 }
 
 func readJSON(path string, value any) error {
-	if !isFile(path) {
-		return fmt.Errorf("%s is not a file", path)
-	}
-	data, err := os.ReadFile(path)
+	text, err := workspace.ReadText(path)
 	if err != nil {
 		return err
 	}
-	return jsonc.Unmarshal(string(data), value)
+	return jsonc.Unmarshal(text, value)
 }
 
 func isFile(path string) bool {
-	info, err := os.Stat(path)
+	info, err := workspace.Disk.Stat(path)
 	return err == nil && info.Mode().IsRegular()
 }
 
 func isFolder(path string) bool {
-	info, err := os.Stat(path)
+	info, err := workspace.Disk.Stat(path)
 	return err == nil && info.IsDir()
 }

@@ -13,6 +13,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/solhint-mcp/solhint-mcp/internal/lint"
+	"github.com/solhint-mcp/solhint-mcp/internal/workspace"
 )
 
 // tool is what differs between Oxlint and Biome.
@@ -242,7 +243,7 @@ func splitRuns(dir string, files []string) (runs [][]string) {
 				later = append(later, files[i:]...)
 				break
 			}
-			if target, err := filepath.EvalSymlinks(file); err == nil && taken[target] {
+			if target, err := workspace.Disk.RealPath(file); err == nil && taken[target] {
 				later = append(later, file)
 			} else {
 				run, taken[target] = append(run, file), true

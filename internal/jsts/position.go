@@ -2,13 +2,13 @@ package jsts
 
 import (
 	"cmp"
-	"os"
 	"slices"
 	"strings"
 	"unicode/utf16"
 	"unicode/utf8"
 
 	"github.com/solhint-mcp/solhint-mcp/internal/lint"
+	"github.com/solhint-mcp/solhint-mcp/internal/workspace"
 )
 
 // counting is how a tool numbers the lines and columns of a file.
@@ -34,8 +34,8 @@ func (c counting) normalize(path string, findings []lint.Finding) {
 	if len(findings) == 0 {
 		return
 	}
-	data, _ := os.ReadFile(path) // If it is gone, the tool's positions are the best there are.
-	c.convert(string(data), findings)
+	text, _ := workspace.ReadFile(path) // If it is gone, the tool's positions are the best there are.
+	c.convert(text, findings)
 }
 
 func compareFindings(a, b lint.Finding) int {

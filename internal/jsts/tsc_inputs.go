@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/solhint-mcp/solhint-mcp/internal/fingerprint"
+	"github.com/solhint-mcp/solhint-mcp/internal/workspace"
 )
 
 // inputs is what a run of tsc depended on, besides its configs and the names in the root. Looking
@@ -150,7 +151,7 @@ func (t *tsc) walk(tree string, visit func(dir string, listing fingerprint.Listi
 			if name == "node_modules" {
 				continue
 			}
-			target, err := filepath.EvalSymlinks(filepath.Join(dir, name))
+			target, err := workspace.Disk.RealPath(filepath.Join(dir, name))
 			if err == nil && !slices.ContainsFunc(followed, func(known string) bool { return contains(known, target) || contains(target, known) }) {
 				followed, pending = append(followed, target), append(pending, target)
 			}

@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/solhint-mcp/solhint-mcp/internal/fingerprint"
+	"github.com/solhint-mcp/solhint-mcp/internal/workspace"
 )
 
 // mirror is a copy of a project's sources and configs, for tsc --build to write into.
@@ -108,19 +109,15 @@ func (t *tsc) packagesIn(dir string) (packages []string) {
 }
 
 func (m mirror) copy(file string) error {
-	if !isFile(file) {
-		return nil
-	}
-	data, err := os.ReadFile(file)
-	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, fs.ErrPermission) {
+	if !fingerprint.IsReadable(file) {
 		return nil // If tsc needs it, tsc says so.
 	}
-	return cmp.Or(err, os.MkdirAll(filepath.Dir(m.of(file)), 0o700), os.WriteFile(m.of(file), data, 0o600))
+	return workspace.Copy(file, m.of(file))
 }
 
 // link mirrors path as a link to what it really is, or to the copy of that, as for a workspace package.
 func (m mirror) link(path string) error {
-	target, err := filepath.EvalSymlinks(path)
+	target, err := workspace.Disk.RealPath(path)
 	if err != nil {
 		return nil // A dangling link is as good as none.
 	}
@@ -167,7 +164,7 @@ func (m mirror) checkConfined(root string) error {
 // confines reports whether a write to path stays in the mirror.
 func (m mirror) confines(path string) bool {
 	for existing := range upwards(path) {
-		if resolved, err := filepath.EvalSymlinks(existing); err == nil {
+		if resolved, err := workspace.Disk.RealPath(existing); err == nil {
 			return contains(m.dir, resolved)
 		}
 	}

@@ -12,6 +12,7 @@ import (
 
 	"github.com/solhint-mcp/solhint-mcp/internal/fingerprint"
 	"github.com/solhint-mcp/solhint-mcp/internal/lint"
+	"github.com/solhint-mcp/solhint-mcp/internal/workspace"
 )
 
 // outcome is tsc's answer for one program.
@@ -133,11 +134,11 @@ func (t *tsc) newScratch() (string, error) {
 	if err := os.MkdirAll(t.Scratch, 0o700); err != nil {
 		return "", err
 	}
-	parent, err := filepath.EvalSymlinks(t.Scratch)
+	parent, err := workspace.Disk.RealPath(t.Scratch)
 	if err != nil {
 		return "", err
 	}
-	leftovers, _ := os.ReadDir(parent)
+	leftovers, _ := workspace.Disk.ReadDir(parent)
 	for _, leftover := range leftovers {
 		if info, err := leftover.Info(); err == nil && strings.HasPrefix(info.Name(), "tsc-") && time.Since(info.ModTime()) > 24*time.Hour {
 			_ = os.RemoveAll(filepath.Join(parent, info.Name())) // Another run may get to it first.

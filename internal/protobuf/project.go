@@ -3,7 +3,6 @@ package protobuf
 import (
 	"context"
 	"errors"
-	"io/fs"
 	"maps"
 	"os"
 	"path"
@@ -113,12 +112,13 @@ func projectFolder(name string) string {
 
 // refuseMove says why the file at from cannot be renamed to to, or returns "".
 func (p *project) refuseMove(from, to string) string {
-	own, err := os.Lstat(p.root.Abs(from))
-	if err != nil || own.Mode()&fs.ModeSymlink != 0 || slices.Contains(slices.Collect(maps.Values(p.aliases)), from) {
+	files := p.root.Trusted()
+	own, err := files.Stat(from)
+	if err != nil || files.IsLink(from) || slices.Contains(slices.Collect(maps.Values(p.aliases)), from) {
 		return "a symbolic link is involved; rename the file and the link by hand"
 	}
 	// Where letter case is ignored, the new name may find the file itself.
-	if taken, err := os.Lstat(p.root.Abs(to)); err == nil && !os.SameFile(own, taken) {
+	if taken, err := files.Stat(to); files.IsLink(to) || err == nil && !os.SameFile(own, taken) {
 		return to + " exists"
 	}
 	return ""

@@ -34,11 +34,11 @@ type format struct {
 
 // Register works out the change that makes client start this server for the project.
 func (m Machine) Register(client Client) (Change, error) {
-	data, err := os.ReadFile(client.File)
+	text, err := workspace.ReadFile(client.File)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return Change{}, err
 	}
-	change, editErr := m.edit(client, string(data))
+	change, editErr := m.edit(client, text)
 	if editErr != nil {
 		return Change{}, fmt.Errorf("%s: %w", client.File, editErr)
 	}
@@ -56,6 +56,9 @@ func (m Machine) edit(client Client, text string) (Change, error) {
 	syntax := format{jsonc.Unmarshal, putJSON}
 	if filepath.Ext(client.File) == ".toml" {
 		syntax = format{unmarshalTOML, putTOML}
+	}
+	if strings.Contains(text, "\x00") {
+		return Change{}, errors.New("it is not saved as UTF-8")
 	}
 	var document map[string]any
 	if err := syntax.unmarshal(text, &document); errors.As(err, new(*json.UnmarshalTypeError)) {
@@ -151,7 +154,7 @@ func (c Change) Diff() string {
 func (c Change) Apply() error {
 	dir := filepath.Dir(c.Path)
 	if !c.exists {
-		if _, err := os.Lstat(c.Path); err == nil {
+		if exists(c.Path) || workspace.Disk.IsLink(c.Path) {
 			return fmt.Errorf("%s has appeared in the meantime; run init again: %w", c.Path, fs.ErrExist)
 		}
 		return workspace.Save(c.Path, []byte(c.After), 0o644)

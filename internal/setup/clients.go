@@ -3,9 +3,10 @@ package setup
 
 import (
 	"cmp"
-	"os"
 	"path/filepath"
 	"slices"
+
+	"github.com/solhint-mcp/solhint-mcp/internal/workspace"
 )
 
 // Machine is where the program runs.
@@ -82,6 +83,6 @@ func (m Machine) Clients() []Client {
 func (c Client) Nearby() bool { return exists(c.File) || slices.ContainsFunc(c.signs, exists) }
 
 func exists(path string) bool {
-	_, err := os.Stat(path)
-	return err == nil
+	_, err := workspace.Disk.Stat(path)
+	return path != "" && err == nil
 }

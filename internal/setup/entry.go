@@ -1,7 +1,6 @@
 package setup
 
 import (
-	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -9,6 +8,7 @@ import (
 
 	"github.com/solhint-mcp/solhint-mcp/internal/buildinfo"
 	"github.com/solhint-mcp/solhint-mcp/internal/jsonc"
+	"github.com/solhint-mcp/solhint-mcp/internal/workspace"
 )
 
 // entry is how a client starts a server.
@@ -67,8 +67,8 @@ func (e entry) serverFlags() (root string, others []string) {
 // IsDependency reports whether the project's package.json installs this program.
 func (m Machine) IsDependency() bool {
 	var manifest struct{ Dependencies, DevDependencies map[string]string }
-	data, err := os.ReadFile(filepath.Join(m.Project, "package.json"))
-	return err == nil && jsonc.Unmarshal(string(data), &manifest) == nil &&
+	text, err := workspace.ReadText(filepath.Join(m.Project, "package.json"))
+	return err == nil && jsonc.Unmarshal(text, &manifest) == nil &&
 		manifest.DevDependencies[buildinfo.Name]+manifest.Dependencies[buildinfo.Name] != ""
 }
 

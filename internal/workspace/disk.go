@@ -57,6 +57,27 @@ func (r *Root) Close() {
 // it refuses a named pipe, a device and a file over MaxFileSize.
 func ReadFile(path string) (string, error) { return disk{}.ReadFile(path) }
 
+// Disk is the Tree of the whole disk, for absolute paths. It serves code that prepares the run of another program, which sees no snapshot.
+var Disk Tree = disk{}
+
+// Copy copies a regular file of any size to a new private file, and makes missing folders.
+func Copy(from, to string) error {
+	source, err := disk{}.open(from)
+	if err != nil {
+		return err
+	}
+	defer source.Close()
+	if err := os.MkdirAll(filepath.Dir(to), 0o700); err != nil {
+		return err
+	}
+	target, err := os.OpenFile(to, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600)
+	if err != nil {
+		return err
+	}
+	_, err = io.Copy(target, source)
+	return errors.Join(err, target.Close())
+}
+
 // disk is the Tree of a folder.
 type disk struct {
 	dir string
