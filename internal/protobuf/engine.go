@@ -28,6 +28,9 @@ const (
 	maxBytesInParsers = 5 << 20
 )
 
+// ErrNoFiles is the cause of a job whose targets hold nothing to lint.
+var ErrNoFiles = errors.New("no .proto file was found")
+
 // Engine lints the .proto files of one project.
 type Engine struct {
 	Root *workspace.Snapshot
@@ -86,13 +89,20 @@ func addFiles(to *lint.Result, paths []string, results []checked) {
 
 func (e Engine) loadConfig(target string) (*config.Config, error) {
 	if target == "" {
-		return config.Find(e.Root.Dir())
+		return config.Find(e.Root)
 	}
 	name, err := e.Root.Rel(target)
 	if err != nil && !e.AllowOutside {
 		return nil, err
 	} else if err != nil {
 		name = e.Root.Locate(".", target)
+	}
+	if info, err := e.Root.Stat(name); err == nil && info.IsDir() {
+		found, err := config.FindIn(e.Root, name)
+		if found == nil && err == nil {
+			err = fmt.Errorf("the folder %s holds no config, such as .protolint.yaml", target)
+		}
+		return found, err
 	}
 	text, err := e.Root.ReadText(name)
 	if err != nil {
@@ -118,7 +128,7 @@ func (e Engine) Targets(ctx context.Context, targets []string) (paths []string, 
 	// As in protolint, other files are passed over, so that a list of changed files can be given.
 	paths = slices.DeleteFunc(chosen.Files, func(name string) bool { return !e.Handles(name) })
 	if len(paths)+len(failed) == 0 {
-		return nil, nil, fmt.Errorf("no .proto file was found in %s; give .proto files or a folder that holds some", strings.Join(targets, ", "))
+		return nil, nil, fmt.Errorf("%w in %s; give .proto files or a folder that holds some", ErrNoFiles, strings.Join(targets, ", "))
 	}
 	slices.Sort(paths)
 	return paths, failed, nil

@@ -154,7 +154,7 @@ func (f *fixer) planRenames(ctx context.Context, sources lint.Sources, moved map
 }
 
 func (f *fixer) refuseMove(from, to string) string {
-	if f.config.Names(from) || f.config.Names(to) {
+	if f.config.TellsApart(from, to) {
 		return f.config.Path + " lists the file by its path; rename it by hand, there too"
 	}
 	return f.project.refuseMove(from, to)

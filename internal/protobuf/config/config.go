@@ -1,8 +1,8 @@
 package config
 
 import (
+	"path"
 	"slices"
-	"strings"
 
 	"github.com/solhint-mcp/solhint-mcp/internal/protobuf/rules"
 )
@@ -19,28 +19,35 @@ type Config struct {
 	Warnings []string
 
 	enabled []rules.Enabled
-	// ignored maps a file to the ids of the rules that skip it.
-	ignored                        map[string][]string
-	excludedFiles, excludedFolders []string
+	// ignored maps a rule's id to the files that it skips.
+	ignored                        map[string]rules.Paths
+	excludedFiles, excludedFolders rules.Paths
 }
 
 // Excludes reports whether the file is not to be linted at all.
-func (c *Config) Excludes(path string) bool {
-	return slices.Contains(c.excludedFiles, path) || slices.ContainsFunc(c.excludedFolders, func(folder string) bool {
-		return folder == "." || strings.HasPrefix(path, folder+"/")
-	})
+func (c *Config) Excludes(file string) bool {
+	excluded := c.excludedFiles.Match(file)
+	for folder := file; !excluded && folder != path.Dir(folder); {
+		folder = path.Dir(folder)
+		excluded = c.excludedFolders.Match(folder)
+	}
+	return excluded
 }
 
 // Rules lists the rules that run on the file.
-func (c *Config) Rules(path string) []rules.Enabled {
-	ignored := c.ignored[path]
-	if ignored == nil {
+func (c *Config) Rules(file string) []rules.Enabled {
+	if len(c.ignored) == 0 {
 		return c.enabled
 	}
-	return slices.DeleteFunc(slices.Clone(c.enabled), func(rule rules.Enabled) bool { return slices.Contains(ignored, rule.ID) })
+	return slices.DeleteFunc(slices.Clone(c.enabled), func(rule rules.Enabled) bool { return c.ignored[rule.ID].Match(file) })
 }
 
-// Names reports whether the config picks the file out by its path, which a rename would undo.
-func (c *Config) Names(path string) bool {
-	return c.ignored[path] != nil || slices.Contains(c.excludedFiles, path)
+// TellsApart reports whether a file would be treated otherwise under another path, as when the config lists one of them.
+func (c *Config) TellsApart(a, b string) bool {
+	for _, ignored := range c.ignored {
+		if ignored.Match(a) != ignored.Match(b) {
+			return true
+		}
+	}
+	return c.Excludes(a) != c.Excludes(b)
 }

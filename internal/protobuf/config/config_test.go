@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/solhint-mcp/solhint-mcp/e2e/harness"
+	"github.com/solhint-mcp/solhint-mcp/internal/workspace"
 )
 
 func mustParse(t *testing.T, path, text string) *Config {
@@ -59,7 +60,7 @@ files = ["old.proto"]
 `,
 	} {
 		for _, text := range []string{text, "\ufeff" + strings.ReplaceAll(text, "\n", "\r\n")} {
-			config := mustParse(t, path, text)
+			config := mustParse(t, path, workspace.Decode(text))
 			got := fmt.Sprint(describeRules(config, "new.proto"), "|", describeRules(config, "old.proto"), "|", config.Warnings,
 				config.Excludes("gen/one.proto"), config.Excludes("vendor/a/b.proto"), config.Excludes("vendored.proto"))
 			if want := "INDENT:warning ORDER:error|INDENT:warning|[] true true false"; got != want {
@@ -105,7 +106,11 @@ func TestSearchOrder(t *testing.T) {
 	} {
 		dir := t.TempDir()
 		harness.WriteFiles(t, dir, files)
-		if config, err := Find(filepath.Join(dir, "a")); err != nil || config.Path != want {
+		root, err := workspace.OpenTrusted(filepath.Join(dir, "a"))
+		if err != nil {
+			t.Fatal(err)
+		}
+		if config, err := Find(root.Snapshot); err != nil || config.Path != want {
 			t.Errorf("with %v: got %+v (%v), want %q", files, config, err, want)
 		}
 	}
@@ -114,7 +119,7 @@ func TestSearchOrder(t *testing.T) {
 func TestMistakesNameTheirCause(t *testing.T) {
 	option := func(text string) string { return "lint: {rules_option: {" + text + "}}" }
 	for _, test := range []struct{ path, text, want string }{
-		{"a.yaml", " \n", "a.yaml is empty"},
+		{"a.yaml", "", "a.yaml is empty"},
 		{"a.ini", "x", "must end in .yaml, .yml, .json or .toml"},
 		{"a.yaml", "lint:\n\trules:", "line 2"},
 		{"a.json", "{\n\"protolint\": }", "line 2"},
@@ -126,12 +131,10 @@ func TestMistakesNameTheirCause(t *testing.T) {
 		{"a.yaml", "lint: {rules: {no_default: 3}}", "must be true or false"},
 		{"a.yaml", "lint: {ignores: [ORDER]}", "lint.ignores must be a list of entries"},
 		{"a.json", `{"protolint": {"files": []}}`, "a.json: files must be a mapping"},
-		{"a.yaml", option("order: {severity: fatal}"), "order.severity must be error, warning or note"},
 		{"a.yaml", option("indent: {style: 3}"), "indent.style must be one of"},
-		{"a.yaml", option("max_line_length: {max_chars: 1.5}"), "max_chars must be a whole number"},
+		{"a.yaml", option("max_line_length: {max_chars: wide}"), "max_chars must be a number"},
 		{"a.yaml", option(`repeated_field_names_pluralized: {plural_rules: {"(": x}}`), `holds "("`},
 		{"a.yaml", option(`repeated_field_names_pluralized: {plural_rules: {"(a)": $2}}`), `"$2"`},
-		{"a.yaml", option(`repeated_field_names_pluralized: {uncountable_rules: [""]}`), `holds ""`},
 	} {
 		if _, err := Parse(test.path, test.text); err == nil || !strings.Contains(err.Error(), test.want) {
 			t.Errorf("%s: got %v, want %s", test.text, err, test.want)
@@ -141,16 +144,70 @@ func TestMistakesNameTheirCause(t *testing.T) {
 
 func TestEntriesWithoutEffectAreReported(t *testing.T) {
 	config := mustParse(t, "package.json", `{"protolint": {
-		"file": {}, "files": {"exclude": ["gen/*.proto"]}, "ignores": [{"id": "ODER"}],
+		"file": {}, "ignores": [{"id": "ODER"}], "rules_option": {"order": {"severity": "fatal"}},
 		"rules": {"add": ["INDNT"], "remove": ["PLUGIN_RULE"]}}}`)
 	want := []string{
 		`package.json: rules.add names the unknown rule "INDNT" (did you mean "INDENT"?); correct or delete the entry`,
 		`package.json: file is not a known key (did you mean "files"?)`,
-		`package.json: files.exclude takes plain paths, so the glob "gen/*.proto" matches nothing`,
 		`package.json: ignores names the unknown rule "ODER" (did you mean "ORDER"?); correct or delete the entry`,
+		`package.json: rules_option.order.severity is "fatal", which counts as error; choose error, warning or note`,
 		`package.json: rules.remove names the unknown rule "PLUGIN_RULE"; correct or delete the entry`,
 	}
 	if !slices.Equal(config.Missing, want[:1]) || !slices.Equal(config.Warnings, want[1:]) {
 		t.Errorf("got %q and %q", config.Missing, config.Warnings)
+	}
+}
+
+func TestYAMLIsReadAsLenientlyAsByProtolint(t *testing.T) {
+	config := mustParse(t, "a.yaml", `
+lint:
+  ignores:
+    -
+    - {id: ORDER, files: [7.proto, ~]}
+  directories:
+    exclude:
+      - 2024
+      - 1.10
+      - 2024-01-01
+      -
+      - ""
+  rules: {no_default: Y, add: [INDENT, ORDER, MAX_LINE_LENGTH, null]}
+  rules_option:
+    indent: &quiet {severity: warn}
+    max_line_length: {<<: *quiet, max_chars: 0x50, tab_chars: 2.0}
+    service_names_end_with: {text: 2}
+    message_names_exclude_prepositions:
+      excludes:
+        - BillOfLading
+        -
+`)
+	got := fmt.Sprint(describeRules(config, "7.proto"), config.Warnings, config.Missing,
+		config.Excludes("2024/a.proto"), config.Excludes("1.10/a.proto"), config.Excludes("2024-01-01/a.proto"), config.Excludes("a.proto"))
+	if want := "INDENT:warning MAX_LINE_LENGTH:warning[] [] true true true false"; got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+	for _, blank := range []string{"\n", "# Nothing yet.\n", "---\n"} {
+		if got := len(mustParse(t, "a.yaml", blank).Rules("a.proto")); got != 18 {
+			t.Errorf("%q turns on %d rules", blank, got)
+		}
+	}
+}
+
+func TestPathsMayBeGlobs(t *testing.T) {
+	config := mustParse(t, "a.yaml", `lint: {files: {exclude: ["**/*_gen.proto", "[a.proto", "x[1].proto"]}, directories: {exclude: ["**/vendor", "old/*"]},
+  ignores: [{id: ORDER, files: ["api/*.proto"]}]}`)
+	for file, want := range map[string]bool{
+		"a_gen.proto": true, "a/b/c_gen.proto": true, "[a.proto": true, "x[1].proto": true, "vendor/a.proto": true, "a/vendor/b/c.proto": true,
+		"old/v1/a.proto": true, "a.proto": false, "vendor.proto": false, "older/v1/a.proto": false,
+	} {
+		if config.Excludes(file) != want {
+			t.Errorf("%s is excluded: %v", file, !want)
+		}
+	}
+	if strings.Contains(describeRules(config, "api/a.proto"), "ORDER") || !strings.Contains(describeRules(config, "api/v1/a.proto"), "ORDER") {
+		t.Error("the glob in ignores is not followed")
+	}
+	if config.TellsApart("api/A.proto", "api/a.proto") || !config.TellsApart("AGen.proto", "a_gen.proto") {
+		t.Error("a rename is judged by more than what it changes")
 	}
 }

@@ -31,11 +31,11 @@ type decoder struct {
 type fields map[string]func(value any) error
 
 func decode(path string, document map[string]any, strict bool) (*Config, error) {
-	d := &decoder{Config: &Config{Path: path, ignored: map[string][]string{}}, strict: strict, severities: map[string]lint.Severity{}}
+	d := &decoder{Config: &Config{Path: path, ignored: map[string]rules.Paths{}}, strict: strict, severities: map[string]lint.Severity{}}
 	_ = d.mapping(fields{"lint": d.mapping(fields{ // A map is always a mapping; other errors go to d.err.
 		"ignores":     d.ignores,
-		"files":       d.mapping(fields{"exclude": d.paths(&d.excludedFiles)}),
-		"directories": d.mapping(fields{"exclude": d.paths(&d.excludedFolders)}),
+		"files":       d.mapping(fields{"exclude": d.excludedFiles.Add}),
+		"directories": d.mapping(fields{"exclude": d.excludedFolders.Add}),
 		"rules": d.mapping(fields{
 			"no_default":  func(value any) error { return rules.SetFlag(&d.noDefault, value) },
 			"all_default": func(value any) error { return rules.SetFlag(&d.allDefault, value) },
@@ -93,52 +93,54 @@ func (d *decoder) unknownKey(hint string) {
 	}
 }
 
-func (d *decoder) paths(target *[]string) func(any) error {
-	return func(value any) error {
-		err := rules.SetPaths(target, value)
-		for _, path := range *target {
-			if strings.Contains(path, "*") {
-				d.Warnings = append(d.Warnings, d.about(fmt.Sprintf("takes plain paths, so the glob %q matches nothing", path)))
-			}
-		}
-		return err
-	}
-}
-
 func (d *decoder) ignores(value any) error {
 	entries, ok := value.([]any)
 	if !ok {
 		return errors.New("must be a list of entries with an id and files")
 	}
 	for _, entry := range entries {
-		var id string
-		var files []string
-		readID := func(value any) error {
-			id = fmt.Sprint(value)
-			return nil
+		if entry == nil {
+			continue
 		}
-		if err := d.mapping(fields{"id": readID, "files": d.paths(&files)})(entry); err != nil {
+		var id string
+		var listed any
+		if err := d.mapping(fields{
+			"id":    func(value any) error { id = fmt.Sprint(value); return nil },
+			"files": func(value any) error { listed = value; return nil },
+		})(entry); err != nil {
 			return errors.New("must be a list of entries with an id and files")
 		}
 		d.Warnings = append(d.Warnings, d.unknownRules("ignores", id)...)
-		for _, file := range files {
-			d.ignored[file] = append(d.ignored[file], id)
+		if files := d.ignored[id]; listed != nil {
+			if err := files.Add(listed); err != nil {
+				return fmt.Errorf("has an entry whose files %w", err)
+			}
+			d.ignored[id] = files
 		}
 	}
 	return nil
+}
+
+// severity takes any word, as protolint does: there a finding fails the run whatever its severity is called.
+func (d *decoder) severity(word string) lint.Severity {
+	switch strings.ToLower(word) {
+	case "error", "":
+	case "warning", "warn":
+		return lint.Warning
+	case "note", "info":
+		return lint.Note
+	default:
+		d.Warnings = append(d.Warnings, d.about(fmt.Sprintf("is %q, which counts as error; choose error, warning or note", word)))
+	}
+	return lint.Error
 }
 
 func (d *decoder) ruleOptions(value any) error {
 	byRule := fields{}
 	for _, rule := range rules.All {
 		options := fields{"severity": func(value any) error {
-			for _, severity := range []lint.Severity{lint.Error, lint.Warning, lint.Note} {
-				if strings.EqualFold(fmt.Sprint(value), severity.String()) {
-					d.severities[rule.ID] = severity
-					return nil
-				}
-			}
-			return errors.New("must be error, warning or note")
+			d.severities[rule.ID] = d.severity(fmt.Sprint(value))
+			return nil
 		}}
 		for _, option := range rule.Options {
 			options[option.Name] = func(value any) error { return option.Set(&d.Settings, value) }

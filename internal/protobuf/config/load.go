@@ -4,8 +4,6 @@ package config
 import (
 	"errors"
 	"fmt"
-	"io/fs"
-	"os"
 	"path/filepath"
 	"strings"
 
@@ -13,6 +11,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/solhint-mcp/solhint-mcp/internal/jsonc"
+	"github.com/solhint-mcp/solhint-mcp/internal/workspace"
 )
 
 const (
@@ -20,33 +19,38 @@ const (
 	pyproject   = "pyproject.toml"
 )
 
-// Find loads the config that applies in dir, or the defaults. Each kind of file
-// is looked for all the way up before the next kind, and nothing is merged.
-func Find(dir string) (*Config, error) {
+// Find loads the config that applies in the project's root, or the defaults. Each kind of
+// file is looked for all the way up before the next kind, and nothing is merged.
+func Find(root *workspace.Snapshot) (*Config, error) {
+	if found, err := FindIn(root.Trusted(), root.Ancestors()...); found != nil || err != nil {
+		return found, err
+	}
+	return decode("", nil, false)
+}
+
+// FindIn is Find in the given folders alone. The config is nil if they hold none.
+func FindIn(root *workspace.Snapshot, folders ...string) (*Config, error) {
 	for _, names := range [][]string{{".protolint.yaml", ".protolint.yml", "protolint.yaml", "protolint.yml"}, {packageJSON}, {pyproject}} {
-		for folder, below := dir, ""; folder != below; folder, below = filepath.Dir(folder), folder {
+		for _, folder := range folders {
 			for _, name := range names {
-				path := filepath.Join(folder, name)
-				data, err := os.ReadFile(path)
-				if errors.Is(err, fs.ErrNotExist) {
-					continue
-				} else if err != nil {
+				file := root.Locate(folder, name)
+				if text, err := root.ReadText(file); err == nil {
+					return parse(file, text, false)
+				} else if !workspace.IsMissing(err) {
 					return nil, fmt.Errorf("cannot read the config: %w", err)
 				}
-				shown, _ := filepath.Rel(dir, path) // Both are absolute.
-				return parse(filepath.ToSlash(shown), string(data), false)
 			}
 		}
 	}
-	return decode("", nil, false)
+	return nil, nil
 }
 
 // Parse reads a config that the user named. The extension of path picks the format.
 func Parse(path, text string) (*Config, error) { return parse(path, text, true) }
 
 func parse(path, text string, named bool) (*Config, error) {
-	data := []byte(strings.TrimPrefix(text, "\ufeff"))
-	if strings.TrimSpace(string(data)) == "" && (named || filepath.Base(path) != pyproject) {
+	data := []byte(text)
+	if text == "" && (named || filepath.Base(path) != pyproject) {
 		return nil, fmt.Errorf("%s is empty; fill it in, or delete it to use the defaults", path)
 	}
 	var document map[string]any
@@ -55,7 +59,7 @@ func parse(path, text string, named bool) (*Config, error) {
 	var expected string
 	switch strings.ToLower(filepath.Ext(path)) {
 	case ".yaml", ".yml":
-		if err := yaml.Unmarshal(data, &document); err != nil {
+		if document, err = unmarshalYAML(data); err != nil {
 			return nil, fmt.Errorf("%s: %w", path, err)
 		}
 		return decode(path, document, true)
@@ -86,4 +90,24 @@ func parse(path, text string, named bool) (*Config, error) {
 		return decode("", nil, false)
 	}
 	return decode(path, map[string]any{"lint": section}, false)
+}
+
+// unmarshalYAML keeps every scalar as it is spelt, for its key to make sense of: a folder may be called 2024, or 1.10.
+func unmarshalYAML(data []byte) (document map[string]any, err error) {
+	var top yaml.Node
+	if err := yaml.Unmarshal(data, &top); err != nil {
+		return nil, err
+	}
+	var keepSpelling func(*yaml.Node)
+	keepSpelling = func(n *yaml.Node) {
+		if n.Kind == yaml.ScalarNode && n.Tag != "!!null" && n.Tag != "!!merge" {
+			n.Tag = "!!str"
+		}
+		for _, child := range n.Content {
+			keepSpelling(child)
+		}
+	}
+	keepSpelling(&top)
+	err = top.Decode(&document)
+	return document, err
 }

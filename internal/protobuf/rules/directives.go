@@ -28,6 +28,7 @@ type directives struct {
 	// single holds the disable:next and disable:this comments, and singleLines the lines they mean.
 	single      map[directive]bool
 	singleLines map[ruleLine]bool
+	comments    []syntax.Span
 	warnings    []string
 }
 
@@ -46,7 +47,7 @@ func readDirectives(file *syntax.File) directives {
 	if !strings.Contains(file.Text, directivePrefix) {
 		return directives{}
 	}
-	d := directives{switches: map[string][]directive{}, single: map[directive]bool{}, singleLines: map[ruleLine]bool{}}
+	d := directives{switches: map[string][]directive{}, single: map[directive]bool{}, singleLines: map[ruleLine]bool{}, comments: file.Comments}
 	lines, ids := lint.NewLines(file.Text), IDs()
 	for _, comment := range file.Comments {
 		line := lines.Line(comment.Start)
@@ -95,7 +96,7 @@ func (d *directives) record(one directive, line int) {
 	}
 }
 
-// silence reports whether rule is off for n. A comment beside n counts as before it.
+// silence reports whether rule is off for n. A comment beside n, or inside it where it wraps, counts as before it.
 func (d *directives) silence(rule string, n *syntax.Node) bool {
 	beside, at := n.Trailing, n.Start
 	if n.HasBraces() {
@@ -104,7 +105,15 @@ func (d *directives) silence(rule string, n *syntax.Node) bool {
 	if len(beside) > 0 {
 		at = beside[len(beside)-1].Start
 	}
-	return d.offAt(rule, at) || d.singleOut(rule, n)
+	return d.offAt(rule, at) || d.singleOut(rule, n) || slices.ContainsFunc(d.inside(n), func(c syntax.Span) bool { return d.offAt(rule, c.Start) })
+}
+
+// inside lists the comments between the tokens of n, less those of its body.
+func (d *directives) inside(n *syntax.Node) []syntax.Span {
+	before := func(offset int) int {
+		return sort.Search(len(d.comments), func(i int) bool { return d.comments[i].Start >= offset })
+	}
+	return d.comments[before(n.Start):before(head(n).End)]
 }
 
 // singleOut reports whether a disable:next or disable:this comment of n names rule.
@@ -112,7 +121,8 @@ func (d *directives) singleOut(rule string, n *syntax.Node) bool {
 	has := func(verb string, comments []syntax.Span) bool {
 		return slices.ContainsFunc(comments, func(c syntax.Span) bool { return d.single[directive{verb, rule, c.Start}] })
 	}
-	return len(d.single) > 0 && (has(disableNext, n.Leading) || has(disableThis, n.Opening) || has(disableThis, n.Trailing))
+	return len(d.single) > 0 && (has(disableNext, n.Leading) || has(disableThis, n.Opening) || has(disableThis, n.Trailing) ||
+		has(disableThis, d.inside(n)) || has(disableNext, d.inside(n)))
 }
 
 // offAt reports whether offset is between a disable and an enable of rule.

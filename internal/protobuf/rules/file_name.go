@@ -3,7 +3,6 @@ package rules
 import (
 	"fmt"
 	"path"
-	"slices"
 	"strings"
 
 	"github.com/solhint-mcp/solhint-mcp/internal/lint"
@@ -14,13 +13,13 @@ var fileNamesLowerSnakeCase = &Rule{
 	summary: "Name files in lower_snake_case, ending in `.proto`.",
 	notes:   "`order_line.proto` passes; `OrderLine.proto` and `order-line.proto` do not. A disable comment goes above the first statement.",
 	fix:     "Renames the file and every import of it. Build scripts that name the file are not changed.",
-	Options: []Option{{"excludes", "paths of files that may keep their names", func(s *Settings, value any) error {
-		return SetPaths(&s.exemptFiles, value)
+	Options: []Option{{"excludes", "paths or globs of files that may keep their names", func(s *Settings, value any) error {
+		return s.exemptFiles.Add(value)
 	}}},
 	run: func(p *pass) {
 		name := path.Base(p.path)
 		stem := strings.TrimSuffix(name, path.Ext(name))
-		if isLowerSnake(stem) && path.Ext(name) == ".proto" || slices.Contains(p.settings.exemptFiles, p.path) {
+		if isLowerSnake(stem) && path.Ext(name) == ".proto" || p.settings.exemptFiles.Match(p.path) {
 			return
 		}
 		if len(p.Body) > 0 && p.silenced(p.Body[0]) {

@@ -4,7 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"path"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -20,7 +20,7 @@ type Settings struct {
 
 	maxChars, tabChars int
 
-	exemptFiles                            []string
+	exemptFiles                            Paths
 	fieldPrepositions, messagePrepositions prepositions
 	plurals                                plurals
 	// golangStyle holds the ids of the rules that want a comment to open with the name.
@@ -35,8 +35,19 @@ type Option struct {
 	Set func(s *Settings, value any) error
 }
 
+// textOf takes a number or a boolean for its spelling, and null for nothing.
+func textOf(value any) (text string, ok bool) {
+	switch value.(type) {
+	case nil:
+		return "", true
+	case []any, map[string]any:
+		return "", false
+	}
+	return fmt.Sprint(value), true
+}
+
 func setText(target *string, value any) error {
-	text, ok := value.(string)
+	text, ok := textOf(value)
 	if !ok {
 		return errors.New("must be a string")
 	}
@@ -56,10 +67,13 @@ func setChoice(target *string, value any, choices ...string) error {
 
 func setCount(target *int, value any) error {
 	count, err := strconv.ParseFloat(fmt.Sprint(value), 64)
-	if err != nil || count < 0 || count != float64(int32(count)) {
-		return errors.New("must be a whole number, 0 or more")
+	if whole, wholeErr := strconv.ParseInt(fmt.Sprint(value), 0, 64); wholeErr == nil { // As in 0x50 and 1_000.
+		count, err = float64(whole), nil
 	}
-	*target = int(count)
+	if err != nil || count < 0 || math.IsNaN(count) {
+		return errors.New("must be a number, 0 or more")
+	}
+	*target = int(min(count, math.MaxInt32))
 	return nil
 }
 
@@ -67,9 +81,9 @@ func setCount(target *int, value any) error {
 func SetFlag(target *bool, value any) error {
 	// protolint reads YAML 1.1, which has more words for these.
 	switch strings.ToLower(fmt.Sprint(value)) {
-	case "true", "yes", "on":
+	case "true", "yes", "y", "on":
 		*target = true
-	case "false", "no", "off":
+	case "false", "no", "n", "off":
 		*target = false
 	default:
 		return errors.New("must be true or false")
@@ -77,34 +91,25 @@ func SetFlag(target *bool, value any) error {
 	return nil
 }
 
-// SetList stores a decoded list of strings.
+// SetList stores a decoded list of strings, less its blank entries.
 func SetList(target *[]string, value any) error {
 	items, ok := value.([]any)
 	list := make([]string, len(items))
 	for i := 0; ok && i < len(items); i++ {
-		list[i], ok = items[i].(string)
+		list[i], ok = textOf(items[i])
 	}
 	if !ok {
 		return errors.New("must be a list of strings")
 	}
-	*target = list
+	*target = slices.DeleteFunc(list, func(text string) bool { return text == "" })
 	return nil
-}
-
-// SetPaths stores a decoded list of paths, in the form that files are named in.
-func SetPaths(target *[]string, value any) error {
-	err := SetList(target, value)
-	for i, name := range *target {
-		(*target)[i] = path.Clean(strings.ReplaceAll(name, `\`, "/"))
-	}
-	return err
 }
 
 // setPairs stores a decoded mapping of strings, sorted so that runs agree.
 func setPairs(target *[][2]string, value any) error {
 	mapping, ok := value.(map[string]any)
 	for _, key := range slices.Sorted(maps.Keys(mapping)) {
-		text, isText := mapping[key].(string)
+		text, isText := textOf(mapping[key])
 		*target, ok = append(*target, [2]string{key, text}), ok && isText
 	}
 	if !ok {

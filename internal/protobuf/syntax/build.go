@@ -19,9 +19,9 @@ type builder struct {
 	err        *Mistake
 }
 
-func build(file *File, tree *ast.FileNode) *Mistake {
+func build(file *File, tree *ast.FileNode, unlabelled []int) *Mistake {
 	b := &builder{file: file}
-	b.locateTokens(tree)
+	b.locateTokens(tree, unlabelled)
 	if tree.Syntax != nil {
 		b.statement(tree.Syntax, nil)
 	}
@@ -36,12 +36,16 @@ func build(file *File, tree *ast.FileNode) *Mistake {
 
 // locateTokens adds up lengths. Asking the tree for each position would take
 // quadratic time on a long line.
-func (b *builder) locateTokens(tree *ast.FileNode) {
+func (b *builder) locateTokens(tree *ast.FileNode, unlabelled []int) {
 	b.tokens = make([]Span, tree.EOF.Token())
 	text, at := b.file.Text, b.file.Start()
 	for i := range b.tokens {
 		for text[at] <= ' ' {
 			at++
+		}
+		if len(unlabelled) > 0 && unlabelled[0] == at {
+			b.tokens[i], unlabelled = Span{at, at}, unlabelled[1:]
+			continue
 		}
 		span := Span{at, at + len(tree.TokenInfo(ast.Token(i)).RawText())}
 		b.tokens[i], at = span, span.End

@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"regexp"
 	"strings"
+	"sync"
 
 	"github.com/bufbuild/protocompile/ast"
 	"github.com/bufbuild/protocompile/parser"
@@ -34,20 +36,45 @@ func Parse(text string) (*File, *Mistake) {
 		return nil, &Mistake{offset, "the nesting is deeper than the limit of 1,000 levels"}
 	}
 	file := &File{Text: text}
-	tree, err := parseTree(text)
-	if located, ok := errors.AsType[reporter.ErrorWithPos](err); ok {
-		// The parser's offsets start after a byte order mark.
-		offset := min(file.Start()+located.GetPosition().Offset, len(text))
-		message := strings.TrimPrefix(located.Unwrap().Error(), "syntax error: ")
-		return nil, &Mistake{offset, strings.ReplaceAll(message, "$end", "end of file")}
-	} else if err != nil {
-		return nil, &Mistake{0, err.Error()}
+	tree, unlabelled, mistake := parseLeniently(file)
+	if mistake == nil {
+		mistake = build(file, tree, unlabelled)
 	}
-	if err := build(file, tree); err != nil {
-		return nil, err
+	if mistake != nil {
+		return nil, mistake
 	}
 	return file, nil
 }
+
+// parseLeniently accepts a group that has no label in proto3, where people write it as they do a field, so that
+// the rule against groups can say what is wrong. The tree has a label at each offset in unlabelled, and the text none.
+func parseLeniently(file *File) (tree *ast.FileNode, unlabelled []int, mistake *Mistake) {
+	const label, mostGroups = "optional ", 100
+	for text := file.Text; ; {
+		tree, err := parseTree(text)
+		if err == nil {
+			return tree, unlabelled, nil
+		}
+		located, ok := errors.AsType[reporter.ErrorWithPos](err)
+		if !ok {
+			return nil, nil, &Mistake{0, err.Error()}
+		}
+		// The parser's offsets start after a byte order mark.
+		at := min(file.Start()+located.GetPosition().Offset, len(text))
+		offset := at - len(label)*len(unlabelled)
+		if len(unlabelled) > 0 && offset <= unlabelled[len(unlabelled)-1] {
+			return nil, nil, mistake // The label did not help.
+		}
+		message := strings.TrimPrefix(located.Unwrap().Error(), "syntax error: ")
+		mistake = &Mistake{offset, strings.ReplaceAll(message, "$end", "end of file")}
+		if !strings.HasPrefix(message, `unexpected "group"`) || !declaresProto3().MatchString(text[:at]) || len(unlabelled) == mostGroups {
+			return nil, nil, mistake
+		}
+		text, unlabelled = text[:at]+label+text[at:], append(unlabelled, offset)
+	}
+}
+
+var declaresProto3 = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\bsyntax\s*=\s*["']proto3["']`) })
 
 // parseTree keeps the mistake that the parser has reported if it then panics,
 // as it does on an extensions statement with options and no semicolon.
