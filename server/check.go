@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"strconv"
 	"strings"
 	"sync/atomic"
 
@@ -143,26 +142,25 @@ func (t *checkTools) issueDetail(_ context.Context, c *call) (any, error) {
 		return nil, invalidArguments(errors.New("give exactly one of clusterId and issueId"))
 	}
 	id := cmp.Or(args.ClusterID, args.IssueID)
-	offset := 0
+	from, valid := parseCursor(args.Cursor)
 	if args.Cursor != "" {
-		parts := strings.Split(args.Cursor, ":")
-		if offset, _ = strconv.Atoi(parts[len(parts)-1]); len(parts) != 3 || parts[1] != id || offset <= 0 {
+		checkID, sameCluster := strings.CutSuffix(from.result, ":"+id)
+		if args.CheckID = checkID; !valid || !sameCluster {
 			return nil, invalidArguments(errors.New("cursor must be the nextCursor of a page of the same cluster"))
 		}
-		args.CheckID = parts[0]
 	}
 	var issues []cluster.Issue
 	report := t.latest.Load()
 	if report != nil && (args.CheckID == "" || args.CheckID == report.CheckID) {
 		issues = report.Issues(id)
 	}
-	if offset >= len(issues) {
+	if from.offset >= len(issues) {
 		return map[string]string{"status": "stale", "message": "This id is not from the latest check. Use the ids of that check, or check again."}, nil
 	}
-	rest := issues[offset:]
+	rest := issues[from.offset:]
 	page := issuePage{Issues: rest[:fitting(rest)], Total: len(issues), CheckID: report.CheckID}
-	if next := offset + len(page.Issues); next < len(issues) {
-		page.NextCursor = fmt.Sprintf("%s:%s:%d", report.CheckID, id, next)
+	if next := from.offset + len(page.Issues); next < len(issues) {
+		page.NextCursor = cursor{report.CheckID + ":" + id, next}.String()
 	}
 	return page, nil
 }

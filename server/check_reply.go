@@ -65,13 +65,7 @@ func structuredSize(value any) int {
 
 // fitting counts the leading items that fit in one reply. It is at least 1, if there is one.
 func fitting[T any](items []T) int {
-	room := replyBudget - 2*footerSize
-	for i, item := range items {
-		if room -= structuredSize(item) + len(",,"); room < 0 {
-			return max(i, 1)
-		}
-	}
-	return len(items)
+	return pageEnd(0, len(items), footerSize, func(i int) int { return structuredSize(items[i]) + len(",,") })
 }
 
 // fitResponse gives up what matters least until the response fits a reply:

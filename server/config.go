@@ -43,7 +43,7 @@ func (s *server) lintAgentConfig(ctx context.Context, c *call) (*mcp.CallToolRes
 	if len(args.Paths)+len(args.Snapshots) > maxCheckPaths {
 		return nil, fmt.Errorf("a call takes at most %d paths; give their folders instead", maxCheckPaths)
 	}
-	return s.pages.reply(c, args.Cursor, func() (*document, error) {
+	return s.pages.reply(textLayout{}, c, args.Cursor, func() (*document, error) {
 		outcome, err := c.app.LintAgentConfig(ctx, args.Paths, args.Snapshots)
 		if err != nil {
 			return nil, err

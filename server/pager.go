@@ -2,21 +2,15 @@ package server
 
 import (
 	"encoding/json"
-	"errors"
 	"fmt"
 	"hash/fnv"
 	"slices"
 	"strconv"
 	"strings"
 	"sync"
-	"unicode/utf8"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 )
-
-var cursorParam = param{name: "cursor", kind: "string", description: "From the previous page; keep the other arguments the same."}
-
-var errStaleCursor = errors.New("this cursor belongs to another call or to a result that has changed; call again without it")
 
 // document is a text reply of any length.
 type document struct {
@@ -37,11 +31,15 @@ func (d *document) add(heading string, lines ...string) {
 	}
 }
 
-const (
-	footerSize  = 200
-	maxRowSize  = 1000
-	keptReplies = 8
-)
+// headingBefore is that of the row above i on a page that starts at offset, or "".
+func (d *document) headingBefore(offset, i int) string {
+	if i == offset {
+		return ""
+	}
+	return d.rows[i-1].heading
+}
+
+const keptReplies = 8
 
 // pager cuts documents into pages. It keeps the last few long ones, so that
 // later pages cost no second run and belong to the same result as the first.
@@ -55,67 +53,58 @@ type keptDocument struct {
 	document    *document
 }
 
-// layout is a way to write documents.
+// layout is a way to write the rows of a document.
 type layout interface {
-	// whole renders doc, and reports whether that fits one reply.
-	whole(doc *document) (text string, fits bool)
-	// forPaging prepares a document that does not.
+	// forPaging prepares a document that does not fit one reply.
 	forPaging(doc *document) *document
-	// page renders the rows from offset that fit, and a cursor that starts with id if there are more.
-	page(doc *document, offset int, id string) string
+	// open starts a page.
+	open(doc *document) string
+	// entry is the text of the row at index i, on a page that starts at offset.
+	entry(doc *document, offset, i int) string
+	// close ends the page that has the rows from offset up to next.offset.
+	close(doc *document, offset int, next cursor) string
 }
 
-type textLayout struct{}
-
-func (textLayout) whole(doc *document) (string, bool) {
-	text, next := doc.page(0)
-	return text, next == len(doc.rows)
+// render writes the page that starts at from, and says where it ends.
+func render(form layout, doc *document, from cursor) (text string, end int) {
+	parts := []string{form.open(doc)}
+	end = pageEnd(from.offset, len(doc.rows), wireSize(parts[0]), func(i int) int {
+		parts = append(parts, form.entry(doc, from.offset, i))
+		return wireSize(parts[len(parts)-1])
+	})
+	return strings.Join(parts[:1+end-from.offset], "") + form.close(doc, from.offset, cursor{from.result, end}), end
 }
 
-func (textLayout) forPaging(doc *document) *document { return doc.forPaging() }
-
-func (textLayout) page(doc *document, offset int, id string) string {
-	text, next := doc.page(offset)
-	if next < len(doc.rows) {
-		text += fmt.Sprintf("\n\n%d more lines. For the next page, repeat the call with cursor: \"%s:%d\"", len(doc.rows)-next, id, next)
-	}
-	return text
-}
-
-// reply is replyIn for a document of plain text.
-func (p *pager) reply(c *call, cursor string, build func() (*document, error)) (*mcp.CallToolResult, error) {
-	return p.replyIn(textLayout{}, c, cursor, build)
-}
-
-// replyIn answers c with the page that cursor points to. It calls build for a
+// reply answers c with the page that cursorText points to. It calls build for a
 // first page, and for a later one whose document is no longer kept.
-func (p *pager) replyIn(form layout, c *call, cursor string, build func() (*document, error)) (*mcp.CallToolResult, error) {
+func (p *pager) reply(form layout, c *call, cursorText string, build func() (*document, error)) (*mcp.CallToolResult, error) {
 	request := requestKey(c)
-	id, offsetText, _ := strings.Cut(cursor, ":")
-	offset, err := strconv.Atoi(offsetText)
-	if cursor != "" && (err != nil || offset <= 0) {
+	from, valid := parseCursor(cursorText)
+	if !valid {
 		return nil, errStaleCursor
 	}
-	doc := p.find(id, request)
+	doc := p.find(from.result, request)
 	if doc == nil {
+		var err error
 		if doc, err = build(); err != nil {
 			return nil, err
 		}
-		if text, fits := form.whole(doc); cursor == "" && fits {
+		if text, end := render(form, doc, cursor{}); cursorText == "" && end == len(doc.rows) && wireSize(text) <= replyBudget {
 			return textResult(text), nil
 		}
 		doc = form.forPaging(doc)
-		builtID := doc.digest(request)
-		if cursor != "" && id != builtID {
+		id := doc.digest(request)
+		if cursorText != "" && from.result != id {
 			return nil, errStaleCursor
 		}
-		id = builtID
+		from.result = id
 		p.keep(keptDocument{id, request, doc})
 	}
-	if offset >= len(doc.rows) {
+	if from.offset >= len(doc.rows) {
 		return nil, errStaleCursor
 	}
-	return textResult(form.page(doc, offset, id)), nil
+	text, _ := render(form, doc, from)
+	return textResult(text), nil
 }
 
 // requestKey identifies a call's tool and arguments, the cursor aside.
@@ -152,25 +141,6 @@ func (p *pager) keep(doc keptDocument) {
 	}
 }
 
-// forPaging puts the overview first, and folds rows that could overflow a page.
-// A folded row ends in a backslash.
-func (d *document) forPaging() *document {
-	paged := &document{title: d.title, rows: make([]row, 0, len(d.overview)+len(d.rows))}
-	paged.add("", d.overview...)
-	for _, r := range d.rows {
-		for len(r.text) > maxRowSize && wireSize(r.text[:min(len(r.text), replyBudget)]) > replyBudget/3 {
-			cut := maxRowSize
-			for cut > maxRowSize-utf8.UTFMax && !utf8.RuneStart(r.text[cut]) {
-				cut--
-			}
-			paged.add(r.heading, r.text[:cut]+`\`)
-			r.text = r.text[cut:]
-		}
-		paged.rows = append(paged.rows, r)
-	}
-	return paged
-}
-
 func (d *document) digest(request string) string {
 	hash := fnv.New64a()
 	hash.Write([]byte(request + d.title))
@@ -178,28 +148,4 @@ func (d *document) digest(request string) string {
 		hash.Write([]byte(r.heading + "\x00" + r.text + "\x00"))
 	}
 	return strconv.FormatUint(hash.Sum64(), 36)
-}
-
-// page renders the rows from offset that fit, and returns the first that does not.
-func (d *document) page(offset int) (text string, next int) {
-	var out strings.Builder
-	out.WriteString(clip(d.title, maxRowSize/2))
-	room := replyBudget - footerSize - wireSize(out.String())
-	heading := ""
-	for next = offset; next < len(d.rows); next++ {
-		r := d.rows[next]
-		entry := "\n" + r.text
-		if r.heading != heading {
-			if heading = r.heading; heading != "" {
-				entry = "\n" + clip(heading, maxRowSize/2) + entry
-			}
-			entry = "\n" + entry
-		}
-		// A page always moves on by one row, which forPaging has made small enough.
-		if room -= wireSize(entry); room < 0 && (next > offset || len(r.text) > maxRowSize+1) {
-			break
-		}
-		out.WriteString(entry)
-	}
-	return out.String(), next
 }

@@ -54,7 +54,7 @@ func (s *server) lintProtoFiles(ctx context.Context, c *call) (*mcp.CallToolResu
 	case len(args.Files) > maxProtoPaths:
 		return nil, fmt.Errorf(`"files" has more than the limit of %d paths; give their folders instead`, maxProtoPaths)
 	}
-	return s.pages.replyIn(protoLayout{}, c, args.Cursor, func() (*document, error) {
+	return s.pages.reply(protoLayout{}, c, args.Cursor, func() (*document, error) {
 		if args.Fix && args.Cursor != "" {
 			return nil, errStaleCursor // Turning a page must never write.
 		}

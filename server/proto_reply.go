@@ -1,7 +1,6 @@
 package server
 
 import (
-	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
@@ -71,25 +70,25 @@ func protoDocument(outcome *protobuf.Report, fixed bool) *document {
 	}
 	doc := &document{title: members(head)}
 	for _, warning := range slices.Concat(outcome.Degraded, outcome.Caveats) {
-		doc.add("warnings", encodeJSON(fit(warning, 2*maxProtoText)))
+		doc.add("warnings", compactJSON(fit(warning, 2*maxProtoText)))
 	}
 	for _, path := range outcome.Changed() {
-		doc.add("changed", encodeJSON(path))
+		doc.add("changed", compactJSON(path))
 	}
 	totals := protoTotals{Files: len(outcome.Files), ByRule: map[string]int{}}
 	for _, file := range outcome.Files {
 		findings, heading := protoFindings(file, fixed), failuresOf+fit(file.Path, maxErrorSize)
 		for _, finding := range findings {
-			doc.add(heading, encodeJSON(finding))
+			doc.add(heading, compactJSON(finding))
 			totals.ByRule[finding.RuleID]++
 		}
 		totals.Failures += len(findings)
 		totals.FilesWithFailures += min(1, len(findings))
 	}
 	for _, done := range outcome.Renames {
-		doc.add("renamed", encodeJSON(protoRename{done.Kind, fit(done.From, maxProtoText), fit(done.To, maxProtoText), done.Path}))
+		doc.add("renamed", compactJSON(protoRename{done.Kind, fit(done.From, maxProtoText), fit(done.To, maxProtoText), done.Path}))
 	}
-	doc.overview = []string{`"totals":` + encodeJSON(totals)}
+	doc.overview = []string{`"totals":` + compactJSON(totals)}
 	return doc
 }
 
@@ -114,7 +113,7 @@ func protoFindings(file lint.File, fixed bool) []protoFinding {
 func fit(text string, limit int) string {
 	const worstGrowth = len(`\\u0000`)
 	text = clip(text, limit)
-	if len(text)*worstGrowth > 2*limit && wireSize(encodeJSON(text)) > 2*limit {
+	if len(text)*worstGrowth > 2*limit && wireSize(compactJSON(text)) > 2*limit {
 		return clip(text, 2*limit/worstGrowth)
 	}
 	return text
@@ -122,65 +121,51 @@ func fit(text string, limit int) string {
 
 // members is an object's JSON without its braces.
 func members(object any) string {
-	text := encodeJSON(object)
+	text := compactJSON(object)
 	return text[1 : len(text)-1]
-}
-
-func encodeJSON(value any) string {
-	var out strings.Builder
-	encoder := json.NewEncoder(&out)
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(value) // Replies hold only strings, numbers and collections of them.
-	return strings.TrimSuffix(out.String(), "\n")
 }
 
 // protoLayout makes every page a whole JSON object.
 type protoLayout struct{}
 
-func (protoLayout) whole(doc *document) (string, bool) {
-	text, next := protoPage(doc.title, doc.rows, 0)
-	return text + "}", next == len(doc.rows)
+func (protoLayout) forPaging(doc *document) *document {
+	return &document{title: doc.title + "," + doc.overview[0], rows: doc.rows}
 }
 
-func (protoLayout) forPaging(doc *document) *document { return doc }
+func (protoLayout) open(doc *document) string { return "{" + doc.title }
 
-func (protoLayout) page(doc *document, offset int, id string) string {
-	text, next := protoPage(doc.title+","+doc.overview[0], doc.rows, offset)
-	if next < len(doc.rows) {
-		text += fmt.Sprintf(`,"cursor":"%s:%d"`, id, next)
+func (protoLayout) entry(doc *document, offset, i int) string {
+	r, before := doc.rows[i], doc.headingBefore(offset, i)
+	switch path, isFailure := strings.CutPrefix(r.heading, failuresOf); {
+	case r.heading == before:
+		return "," + r.text
+	case !isFailure:
+		return closeList(before) + `,"` + r.heading + `":[` + r.text
+	case strings.HasPrefix(before, failuresOf):
+		return `]},{"file_path":` + compactJSON(path) + `,"failures":[` + r.text
+	default:
+		return closeList(before) + `,"results":[{"file_path":` + compactJSON(path) + `,"failures":[` + r.text
+	}
+}
+
+func (protoLayout) close(doc *document, offset int, next cursor) string {
+	text := closeList(doc.headingBefore(offset, next.offset))
+	if !slices.ContainsFunc(doc.rows[offset:next.offset], func(r row) bool { return strings.HasPrefix(r.heading, failuresOf) }) {
+		text += `,"results":[]`
+	}
+	if next.offset < len(doc.rows) {
+		text += fmt.Sprintf(`,"cursor":%q`, next)
 	}
 	return text + "}"
 }
 
-// protoPage renders head and the rows from offset that fit, as an object that
-// is still open, and returns the first row that does not fit.
-func protoPage(head string, rows []row, offset int) (text string, next int) {
-	var out strings.Builder
-	out.WriteString("{" + head)
-	room := replyBudget - footerSize - wireSize(head)
-	heading, closing, hasResults := "", "", false
-	for next = offset; next < len(rows); next++ {
-		r := rows[next]
-		path, isFailure := strings.CutPrefix(r.heading, failuresOf)
-		entry, nextClosing := ",", closing
-		switch {
-		case r.heading == heading:
-		case !isFailure:
-			entry, nextClosing = closing+`,"`+r.heading+`":[`, "]"
-		case hasResults:
-			entry = `]},{"file_path":` + encodeJSON(path) + `,"failures":[`
-		default:
-			entry, nextClosing = closing+`,"results":[{"file_path":`+encodeJSON(path)+`,"failures":[`, "]}]"
-		}
-		if room -= wireSize(entry + r.text); room < 0 && next > offset {
-			break
-		}
-		out.WriteString(entry + r.text)
-		heading, closing, hasResults = r.heading, nextClosing, hasResults || isFailure
+// closeList ends the JSON that the rows with heading are in.
+func closeList(heading string) string {
+	switch {
+	case heading == "":
+		return ""
+	case strings.HasPrefix(heading, failuresOf):
+		return "]}]"
 	}
-	out.WriteString(closing)
-	if !hasResults {
-		out.WriteString(`,"results":[]`)
-	}
-	return out.String(), next
+	return "]"
 }

@@ -108,5 +108,5 @@ func (s *server) paged(c *call, build func(solidityArgs) (*document, error)) (*m
 	if err := c.bind(&args); err != nil {
 		return nil, err
 	}
-	return s.pages.reply(c, args.Cursor, func() (*document, error) { return build(args) })
+	return s.pages.reply(textLayout{}, c, args.Cursor, func() (*document, error) { return build(args) })
 }

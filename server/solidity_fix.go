@@ -2,7 +2,6 @@ package server
 
 import (
 	"context"
-	"fmt"
 	"strings"
 
 	"github.com/aymanbagabas/go-udiff"
@@ -58,10 +57,8 @@ func (s *server) fixCode(ctx context.Context, c *call) (*mcp.CallToolResult, err
 	}
 	doc := &document{title: fixTitle(fixed, name, "")}
 	doc.addFindings(fixed.Result, true)
-	text, next := doc.page(0)
-	if next < len(doc.rows) {
-		text += fmt.Sprintf("\n\n%d more lines. Pass the corrected source to lint_solidity for all of them.", len(doc.rows)-next)
-	}
+	form := textLayout{more: "Pass the corrected source to lint_solidity for all of them."}
+	text, _ := render(form, form.forPaging(doc), cursor{})
 	source := code.Text
 	for _, change := range fixed.Changes {
 		source = change.After

@@ -16,6 +16,8 @@ import (
 
 const (
 	maxMessageSize = 16 << 20
+	// maxBacklog is the size of the unanswered requests at which reading pauses, so that the rest wait in the client.
+	maxBacklog = 16 << 20
 	// drainTime is how long calls in flight may go on after the input has ended,
 	// so that requests from a pipe are answered.
 	drainTime = 2 * time.Second
@@ -30,15 +32,18 @@ type stdio struct {
 	// stopped is closed when the server is told to stop, which ends the input.
 	stopped <-chan struct{}
 	close   context.CancelFunc
-	// idle gets a token whenever the last pending request is answered.
-	idle chan struct{}
+	// answered gets a token whenever a request is answered.
+	answered chan struct{}
 
 	mu      sync.Mutex
 	out     io.Writer
 	pending map[jsonrpc.ID]*pendingRequest
+	// backlog is the size of the pending requests.
+	backlog int
 }
 
 type pendingRequest struct {
+	size      int
 	cancelled bool
 	// batch is nil for a request that came on a line of its own.
 	batch *batch
@@ -54,7 +59,7 @@ func newStdio(ctx context.Context, in io.Reader, out io.Writer) *stdio {
 	ctx, cancel := context.WithCancel(ctx)
 	return &stdio{
 		in: bufio.NewReaderSize(in, 64<<10), out: out,
-		incoming: make(chan jsonrpc.Message), idle: make(chan struct{}, 1),
+		incoming: make(chan jsonrpc.Message), answered: make(chan struct{}, 1),
 		stopped: ctx.Done(), close: cancel,
 		pending: map[jsonrpc.ID]*pendingRequest{},
 	}
@@ -94,9 +99,10 @@ func (s *stdio) readLines() {
 			s.accept(line)
 		}
 		if err != nil {
-			s.drain()
+			s.waitUntil(func() bool { return len(s.pending) == 0 }, time.After(drainTime))
 			return
 		}
+		s.waitUntil(func() bool { return s.backlog < maxBacklog }, nil)
 	}
 }
 
@@ -169,7 +175,8 @@ func (s *stdio) track(request *jsonrpc.Request, group *batch) bool {
 		if s.pending[request.ID] != nil {
 			return false
 		}
-		s.pending[request.ID] = &pendingRequest{batch: group}
+		s.pending[request.ID] = &pendingRequest{size: len(request.Params), batch: group}
+		s.backlog += len(request.Params)
 		if group != nil {
 			group.waiting++
 		}
@@ -226,11 +233,10 @@ func (s *stdio) Write(_ context.Context, message jsonrpc.Message) error {
 	}
 	request := s.pending[response.ID]
 	delete(s.pending, response.ID)
-	if len(s.pending) == 0 {
-		select {
-		case s.idle <- struct{}{}:
-		default:
-		}
+	s.backlog -= request.size
+	select {
+	case s.answered <- struct{}{}:
+	default:
 	}
 	if request.cancelled {
 		data = nil
@@ -260,18 +266,20 @@ func (s *stdio) send(group *batch, data []byte) error {
 	return err
 }
 
-func (s *stdio) drain() {
-	deadline := time.After(drainTime)
+// waitUntil returns once enough requests are answered for done to hold, at the deadline, or when the server stops.
+func (s *stdio) waitUntil(done func() bool, deadline <-chan time.Time) {
 	for {
 		s.mu.Lock()
-		waiting := len(s.pending)
+		isDone := done()
 		s.mu.Unlock()
-		if waiting == 0 {
+		if isDone {
 			return
 		}
 		select {
-		case <-s.idle:
+		case <-s.answered:
 		case <-deadline:
+			return
+		case <-s.stopped:
 			return
 		}
 	}

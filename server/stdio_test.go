@@ -1,9 +1,11 @@
 package server
 
 import (
+	"bufio"
 	"bytes"
 	"context"
 	"fmt"
+	"io"
 	"strings"
 	"testing"
 
@@ -66,5 +68,20 @@ func TestACancelledCallGetsNoReply(t *testing.T) {
 	out := exchange(t, "2025-11-25", callLine(7, "wait"), `{"jsonrpc":"2.0","method":"notifications/cancelled","params":{"requestId":7}}`, callLine(1, "ok"))
 	if strings.Contains(out, `"id":7`) || !strings.Contains(out, "fine") {
 		t.Error(out)
+	}
+}
+
+func TestInitializeConnectsAfterAProbeThatTheClientGaveUpOn(t *testing.T) {
+	const probe = `{"jsonrpc":"2.0","id":9,"method":"server/discover","params":{"_meta":{"io.modelcontextprotocol/protocolVersion":"2026-07-28",` +
+		`"io.modelcontextprotocol/clientCapabilities":{},"io.modelcontextprotocol/clientInfo":{"name":"t","version":"1"}}}}` + "\n"
+	in, toServer := io.Pipe()
+	fromServer, out := io.Pipe()
+	go func() { _ = out.CloseWithError(Serve(t.Context(), in, out, Options{})) }()
+	defer toServer.Close()
+	replies := bufio.NewReader(fromServer)
+	for _, step := range [][2]string{{probe, "supportedVersions"}, {fmt.Sprintf(handshake, "2025-11-25"), `"protocolVersion":"2025-11-25"`}, {callLine(1, "ping") + "\n", "pong"}} {
+		fmt.Fprint(toServer, step[0])
+		reply, _ := replies.ReadString('\n')
+		harness.Contains(t, reply, step[1])
 	}
 }

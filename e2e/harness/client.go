@@ -31,7 +31,7 @@ func Connect(t testing.TB, dir string, args ...string) Client {
 // Start starts the server in dir. The caller closes the client.
 func Start(ctx context.Context, dir, cacheDir string, args ...string) (Client, error) {
 	cmd := exec.Command(Binary(), args...)
-	cmd.Dir, cmd.Env = dir, append(os.Environ(), "SOLHINT_MCP_CACHE_DIR="+cacheDir)
+	cmd.Dir, cmd.Env = dir, append(os.Environ(), "SOLHINT_MCP_CACHE_DIR="+cacheDir, "CLAUDE_PROJECT_DIR=")
 	session, err := mcp.NewClient(&mcp.Implementation{Name: "test"}, nil).Connect(ctx, &mcp.CommandTransport{Command: cmd}, nil)
 	return Client{session, cmd.Process}, err
 }

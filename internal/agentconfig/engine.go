@@ -57,7 +57,7 @@ func (e *Engine) Check(ctx context.Context, targets, toolLists []string) (*Repor
 	for _, target := range targets {
 		target, err := e.Root.Rel(target)
 		if err == nil {
-			err = project.Add(ctx, target, nil)
+			err = project.Add(ctx, target, workspace.Ignore{})
 		}
 		if err != nil {
 			return nil, err

@@ -105,9 +105,9 @@ func (a *App) checkEngines(options Options) []check.Engine {
 	return append(engines,
 		check.Engine{Engine: a.solhint, FixWith: "fix_file, or solhint-mcp lint --fix"},
 		check.Engine{Engine: a.protobuf, FixWith: "lint-files with fix: true, or solhint-mcp lint-proto --fix"},
-		check.Engine{Engine: js.Oxlint, FixWith: "npx oxlint --fix", Timeout: 30 * time.Second},
-		check.Engine{Engine: js.TSC, Timeout: 120 * time.Second},
-		check.Engine{Engine: js.Biome, FixWith: "npx biome lint --write", Timeout: 30 * time.Second},
+		check.Engine{Engine: js.Oxlint, FixWith: "npx oxlint --fix", Timeout: 30 * time.Second, ByName: true},
+		check.Engine{Engine: js.TSC, Timeout: 120 * time.Second, ByName: true},
+		check.Engine{Engine: js.Biome, FixWith: "npx biome lint --write", Timeout: 30 * time.Second, ByName: true},
 		check.Engine{Engine: a.agentConfig, ByName: true},
 	)
 }

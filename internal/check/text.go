@@ -27,22 +27,7 @@ func (r *Report) WriteText(to io.Writer) error {
 	if loop := r.LoopWarning; loop != nil {
 		line("Loop in %s: %s %s", loop.File, loop.Signature, loop.Hint)
 	}
-	var ran, idle []string
-	for _, name := range slices.Sorted(maps.Keys(r.Engines)) {
-		switch engine := r.Engines[name]; {
-		case engine.Status == EngineOK:
-			ran = append(ran, name)
-			if engine.Message != "" {
-				line("%s: %s", name, engine.Message)
-			}
-		case engine.Status == EngineDisabled && engine.Message != lint.NoFiles:
-			idle = append(idle, name+" ("+engine.Message+")")
-		}
-	}
-	if len(idle) > 0 {
-		line("Not run: %s.", strings.Join(idle, ", "))
-	}
-	for _, remark := range slices.Concat(r.Gaps, r.remarks) {
+	for _, remark := range slices.Concat(r.Caveats(), r.LeftOut(), r.Gaps) {
 		line("%s", remark)
 	}
 	verdict := "Clean"
@@ -55,8 +40,37 @@ func (r *Report) WriteText(to io.Writer) error {
 		verdict = "Incomplete"
 	}
 	if len(r.Gaps) == 0 {
-		verdict += fmt.Sprintf(": checked %s with %s", report.Count(len(r.Files), "file"), strings.Join(ran, ", "))
+		verdict += fmt.Sprintf(": checked %s with %s", report.Count(len(r.Files), "file"), strings.Join(r.enginesWith(EngineOK), ", "))
 	}
 	line("%s.", verdict)
 	return out.Flush()
+}
+
+// Caveats lists what the engines that ran could not judge.
+func (r *Report) Caveats() []string {
+	var caveats []string
+	for _, name := range r.enginesWith(EngineOK) {
+		if message := r.Engines[name].Message; message != "" {
+			caveats = append(caveats, name+": "+message)
+		}
+	}
+	return caveats
+}
+
+// LeftOut lists the engines and the files that the project's own choices kept out of the check.
+func (r *Report) LeftOut() []string {
+	var idle []string
+	for _, name := range r.enginesWith(EngineDisabled) {
+		if message := r.Engines[name].Message; message != lint.NoFiles {
+			idle = append(idle, name+" ("+message+")")
+		}
+	}
+	if len(idle) == 0 {
+		return r.remarks
+	}
+	return append([]string{"Not run: " + strings.Join(idle, ", ") + "."}, r.remarks...)
+}
+
+func (r *Report) enginesWith(status string) []string {
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(r.Engines)), func(name string) bool { return r.Engines[name].Status != status })
 }

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"sync/atomic"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
@@ -56,23 +57,40 @@ func Main(ctx context.Context, args []string, streams Streams) int {
 	root.SetFlagErrorFunc(usageError)
 	root.SetArgs(append([]string{}, args...)) // Cobra reads os.Args when given nil.
 	root.SetIn(streams.In)
-	root.SetOut(streams.Out)
+	out := &watchedWriter{to: streams.Out}
+	root.SetOut(out)
 	root.SetErr(streams.Err)
 	addBuiltInCommands(root)
 	pointToHelp(root)
 
 	err := root.ExecuteContext(ctx)
-	if err == nil {
-		return 0
-	}
-	code := exitCouldNotRun
+	code := 0
 	if exit, ok := errors.AsType[*exitError](err); ok {
 		code, err = exit.code, exit.err
+	} else if err != nil {
+		code = exitCouldNotRun
+	}
+	if failure := out.failure.Load(); failure != nil && err == nil {
+		code, err = max(code, exitCouldNotRun), fmt.Errorf("the output is incomplete: %w", *failure)
 	}
 	if err != nil {
 		fmt.Fprintf(streams.Err, "%s: %v\n", buildinfo.Name, err)
 	}
 	return code
+}
+
+// watchedWriter remembers a failure to write, so that no command can succeed with its report lost.
+type watchedWriter struct {
+	to      io.Writer
+	failure atomic.Pointer[error]
+}
+
+func (w *watchedWriter) Write(data []byte) (int, error) {
+	n, err := w.to.Write(data)
+	if err != nil {
+		w.failure.CompareAndSwap(nil, new(err))
+	}
+	return n, err
 }
 
 func usageError(cmd *cobra.Command, err error) error {
@@ -81,6 +99,9 @@ func usageError(cmd *cobra.Command, err error) error {
 
 // isTerminal reports whether a person is at the other end of stream.
 func isTerminal(stream any) bool {
+	if watched, ok := stream.(*watchedWriter); ok {
+		stream = watched.to
+	}
 	file, ok := stream.(*os.File)
 	return ok && term.IsTerminal(int(file.Fd()))
 }

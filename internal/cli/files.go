@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -14,9 +15,14 @@ import (
 // toStdout is the file name that stands for standard output.
 const toStdout = "-"
 
+// readText reads a file that a flag names. It may be a stream that the shell
+// has opened, as in --snapshot <(command), but not a pipe that nobody may ever write to.
 func readText(file string) (string, error) {
+	if !strings.HasPrefix(file, "/dev/fd/") && !strings.HasPrefix(file, "/proc/self/fd/") && file != "/dev/stdin" {
+		return workspace.ReadText(file)
+	}
 	data, err := os.ReadFile(file)
-	return string(data), err
+	return workspace.Decode(string(data)), err
 }
 
 // writeJSON writes value to the file that a --json flag names, if it names one.

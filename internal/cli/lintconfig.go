@@ -115,7 +115,7 @@ func printConfigIssues(out io.Writer, outcome *agentconfig.Report) {
 	if outcome.Totals().Findings() > 0 {
 		buffered.WriteByte('\n')
 	}
-	_ = buffered.Flush() // The exit status still tells of the findings.
+	_ = buffered.Flush() // Main hears of a failure.
 }
 
 func printConfigNotes(out io.Writer, outcome *agentconfig.Report) {

@@ -67,7 +67,7 @@ func (p *configProjects) addRepositoryAround(ctx context.Context, dir string) er
 	}
 	below, _ := root.Rel(dir) // It is inside by construction.
 	around := agentconfig.Project{Root: root.Snapshot, Label: strings.Repeat("../", strings.Count(below, "/")+1)}
-	if around.AddContext(ctx, below, nil); around.DefinesServers() {
+	if around.AddContext(ctx, below, workspace.Ignore{}); around.DefinesServers() {
 		*p = append(*p, around)
 	}
 	return nil

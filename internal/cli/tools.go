@@ -14,6 +14,7 @@ import (
 
 	"github.com/solhint-mcp/solhint-mcp/internal/report"
 	"github.com/solhint-mcp/solhint-mcp/internal/toolset"
+	"github.com/solhint-mcp/solhint-mcp/internal/workspace"
 )
 
 const serverUsage = " [flags] (-- COMMAND... | URL | FILE)"
@@ -99,7 +100,7 @@ func newPinCommand() *cobra.Command {
 		Example: `  solhint-mcp tools pin -- go run ./cmd/notes
   solhint-mcp tools pin --lock tracker.tools.lock.json http://localhost:8080/mcp`,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			previous, err := readText(lockFile)
+			previous, err := workspace.ReadFile(lockFile)
 			if err != nil && !errors.Is(err, fs.ErrNotExist) {
 				return err
 			}

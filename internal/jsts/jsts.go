@@ -12,6 +12,7 @@ import (
 
 	"github.com/solhint-mcp/solhint-mcp/internal/fingerprint"
 	"github.com/solhint-mcp/solhint-mcp/internal/lint"
+	"github.com/solhint-mcp/solhint-mcp/internal/parallel"
 	"github.com/solhint-mcp/solhint-mcp/internal/workspace"
 )
 
@@ -41,6 +42,8 @@ func New(options Options) Engines {
 type project struct {
 	Options
 	disk *fingerprint.Reader
+	// programs keeps two checks from each starting tsc on one program.
+	programs parallel.Turns
 }
 
 // Rules is empty for each engine: their rules are the tools' own.

@@ -60,6 +60,11 @@ func (t *tsc) Lint(ctx context.Context, request lint.Request) (lint.Result, erro
 	rootTree := sync.OnceValue(func() fingerprint.Print { return t.treePrint(t.Root.Dir()) })
 	outcomes := make([]outcome, len(programs))
 	errs := parallel.Each(ctx, len(programs), func(i int) (err error) {
+		release, err := t.programs.Take(ctx, programs[i][0].path)
+		if err != nil {
+			return err
+		}
+		defer release()
 		outcomes[i], err = t.check(ctx, programs[i], rootTree)
 		return err
 	})

@@ -2,6 +2,7 @@ package lint
 
 import (
 	"context"
+	"strconv"
 	"strings"
 	"testing"
 )
@@ -61,5 +62,49 @@ func TestPositionsCountUTF16InAnyOrder(t *testing.T) {
 		if line, column := lines.Position(c[0]); line != c[1] || column != c[2] {
 			t.Errorf("offset %d is at %d:%d, want %d:%d", c[0], line, column, c[1], c[2])
 		}
+	}
+}
+
+func TestAChainOfFixesIsFollowedToItsEnd(t *testing.T) {
+	const length = 3 * maxRewrites
+	sources := Sources{}
+	for i := range length {
+		sources[strconv.Itoa(i)] = "x"
+	}
+	// Each file can be fixed only once the one before it is.
+	outcome, err := ApplyFixes(t.Context(), sources, func(_ context.Context, draft Draft) ([]File, error) {
+		for i := range length {
+			if name := strconv.Itoa(i); draft.Sources[name] != "" {
+				return []File{{Path: name, Findings: []Finding{{Rule: "r", Fix: SafeFix(Edit{End: 1})}}}}, nil
+			}
+		}
+		return nil, nil
+	}, false)
+	if changed := len(outcome.ChangesFrom(sources)); changed != length || err != nil {
+		t.Errorf("%d of %d files were fixed: %v", changed, length, err)
+	}
+}
+
+func TestLocateSortsBySpanAndKeepsTies(t *testing.T) {
+	var findings []Finding
+	for i, start := range []int{4, 0, 2, 4, 2, 0} {
+		findings = append(findings, Finding{Message: strconv.Itoa(i), Span: Span{Source: "a\nb\nc", Start: start}})
+	}
+	Locate(findings)
+	got := ""
+	for _, f := range findings {
+		got += f.Message + "@" + strconv.Itoa(f.Line) + " "
+	}
+	if got != "1@1 5@1 2@2 4@2 0@3 3@3 " {
+		t.Error(got)
+	}
+}
+
+func TestMergePutsTheFirstEnginesFindingsFirst(t *testing.T) {
+	merged := Merge(
+		Result{Engine: "x", Files: []File{{Path: "importer"}, {Path: "a", Findings: []Finding{{Rule: "x", Line: 9}}}}},
+		Result{Engine: "y", Degraded: []string{"gap"}, Files: []File{{Path: "a", Findings: []Finding{{Rule: "y", Line: 1}}}}})
+	if len(merged.Files) != 2 || len(merged.Degraded) != 1 || len(merged.Files[1].Findings) != 2 || merged.Files[1].Findings[0].Rule != "x" {
+		t.Errorf("got %+v", merged)
 	}
 }

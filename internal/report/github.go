@@ -23,6 +23,9 @@ func printGitHub(out *bufio.Writer, report Report) {
 	for _, failure := range report.Failures {
 		fmt.Fprintf(out, "::error title=Incomplete check::%s\n", escapeData.Replace(failure))
 	}
+	for _, note := range report.Notes {
+		fmt.Fprintf(out, "::notice title=Not checked::%s\n", escapeData.Replace(note))
+	}
 	prefix := folderInCheckout(report.Dir)
 	for _, file := range report.Files {
 		path := escapeProperty.Replace(prefix + file.Path)

@@ -19,6 +19,8 @@ type Report struct {
 	Degraded []string
 	// Failures are like Degraded, and mark the whole run as failed.
 	Failures []string
+	// Notes are like Degraded, and tell what was left out on purpose.
+	Notes []string
 	// Dir is the absolute folder that the paths are relative to.
 	Dir string
 	// Color applies to the stylish format.

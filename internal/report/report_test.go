@@ -62,3 +62,21 @@ func TestAnnotationsAreRelativeToTheCheckout(t *testing.T) {
 		t.Errorf("got:\n%s", got)
 	}
 }
+
+func TestSARIFCountsColumnsFromSpans(t *testing.T) {
+	const source = "\ufeff😀 ab\r\ncd"
+	finding := lint.Finding{
+		Rule: "r", Severity: lint.Error, Line: 1, Column: 3, Span: lint.Span{Source: source, Start: 8, End: len(source)},
+		Related: []lint.Related{{Path: "b.sol", Message: "declared here", Span: lint.Span{Source: "\n\nx", Start: 2, End: 3}}},
+	}
+	formatter, _ := Lookup("sarif")
+	got := strings.Join(strings.Fields(render(t, formatter, Report{Dir: "/p", Files: []lint.File{{Path: "a.sol", Findings: []lint.Finding{finding}}}})), "")
+	for _, want := range []string{
+		`{"endColumn":3,"endLine":2,"startColumn":4,"startLine":1}`,
+		`/p/b.sol"},"region":{"endColumn":2,"endLine":3,"startColumn":1,"startLine":3}`,
+	} {
+		if !strings.Contains(got, want) {
+			t.Errorf("want %s in %s", want, got)
+		}
+	}
+}

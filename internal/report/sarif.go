@@ -2,11 +2,13 @@ package report
 
 import (
 	"bufio"
+	"cmp"
 	"net/url"
 	"path/filepath"
 	"strings"
 
 	"github.com/solhint-mcp/solhint-mcp/internal/buildinfo"
+	"github.com/solhint-mcp/solhint-mcp/internal/lint"
 )
 
 type object = map[string]any
@@ -15,7 +17,7 @@ type object = map[string]any
 // linted is a notification of a failed invocation, not a result.
 func printSARIF(out *bufio.Writer, report Report) {
 	rules, artifacts, results, notifications := []object{}, []object{}, []object{}, []object{}
-	ruleIndex := map[string]int{}
+	ruleIndex, places := map[string]int{}, locator{}
 	for index, file := range report.Files {
 		uri := fileURI(filepath.Join(report.Dir, file.Path))
 		artifacts = append(artifacts, object{"location": object{"uri": uri}})
@@ -25,7 +27,7 @@ func printSARIF(out *bufio.Writer, report Report) {
 				"message": object{"text": finding.Message},
 				"locations": []object{{"physicalLocation": object{
 					"artifactLocation": object{"uri": uri, "index": index},
-					"region":           object{"startLine": max(finding.Line, 1), "startColumn": max(finding.Column, 1)},
+					"region":           places.ofFinding(finding),
 				}}},
 			}
 			if finding.IsSyntaxError() {
@@ -37,6 +39,9 @@ func printSARIF(out *bufio.Writer, report Report) {
 				rules = append(rules, object{"id": finding.Rule})
 			}
 			entry["ruleId"], entry["ruleIndex"] = finding.Rule, ruleIndex[finding.Rule]
+			if len(finding.Related) > 0 {
+				entry["relatedLocations"] = relatedLocations(finding, report.Dir, file.Path, places)
+			}
 			results = append(results, entry)
 		}
 	}
@@ -46,6 +51,9 @@ func printSARIF(out *bufio.Writer, report Report) {
 	successful := len(notifications) == 0
 	for _, notice := range report.Degraded {
 		notifications = append(notifications, object{"level": "warning", "message": object{"text": notice}})
+	}
+	for _, note := range report.Notes {
+		notifications = append(notifications, object{"level": "note", "message": object{"text": note}})
 	}
 	run := object{
 		"tool":       object{"driver": object{"name": buildinfo.Name, "version": buildinfo.Version, "rules": rules}},
@@ -57,6 +65,17 @@ func printSARIF(out *bufio.Writer, report Report) {
 		run["invocations"] = []object{{"executionSuccessful": successful, "toolConfigurationNotifications": notifications}}
 	}
 	encode(out, object{"version": "2.1.0", "$schema": "https://json.schemastore.org/sarif-2.1.0.json", "runs": []object{run}}, "  ")
+}
+
+func relatedLocations(finding lint.Finding, dir, path string, places locator) []object {
+	locations := make([]object, len(finding.Related))
+	for i, related := range finding.Related {
+		locations[i] = object{"id": i, "message": object{"text": related.Message}, "physicalLocation": object{
+			"artifactLocation": object{"uri": fileURI(filepath.Join(dir, cmp.Or(related.Path, path)))},
+			"region":           places.of(related.Span),
+		}}
+	}
+	return locations
 }
 
 func fileURI(path string) string {

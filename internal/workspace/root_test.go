@@ -2,9 +2,14 @@ package workspace
 
 import (
 	"errors"
+	"math/rand/v2"
 	"os"
+	"slices"
 	"strings"
 	"testing"
+	"time"
+
+	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/solhint-mcp/solhint-mcp/e2e/harness"
 )
@@ -122,5 +127,81 @@ func TestIgnoreFollowsGit(t *testing.T) {
 		if ignore.Matches(path) != want {
 			t.Errorf("%s: want ignored %v", path, want)
 		}
+	}
+}
+
+func TestAFileHasOneNameHoweverManyLinksLeadToIt(t *testing.T) {
+	root := openWith(t, "z/a.sol", ".shared/b.sol", "node_modules/p/c.sol")
+	link(t, "z", root.Abs("folder"))
+	link(t, "z/a.sol", root.Abs("alias.sol"))
+	link(t, "../.shared", root.Abs("z/first"))
+	link(t, "../.shared", root.Abs("z/second"))
+	link(t, "../z", root.Abs("node_modules/core"))
+	chosen, err := root.Select(t.Context(), []string{".", "folder/a.sol"}, Filter{Wanted: isSolidity})
+	if got := strings.Join(chosen.Files, ","); got != "z/a.sol,z/first/b.sol" || len(chosen.Aliases) != 2 || errors.Join(err, chosen.Err()) != nil {
+		t.Errorf("got %+v, %v", chosen, err)
+	}
+	if id := root.ID("node_modules/core/first/b.sol"); id != ".shared/b.sol" {
+		t.Errorf("the ID is %s", id)
+	}
+	if err := root.Write(Change{Path: "alias.sol", Before: "old", After: "x"}, Change{Path: "z/a.sol", Before: "old", After: "y"}); err == nil {
+		t.Error("two texts were written to one file")
+	}
+}
+
+func TestALinkOutOfTheRootMattersOnlyIfItHoldsWantedFiles(t *testing.T) {
+	root, other := openWith(t, "a.sol"), openWith(t, "notes.txt")
+	link(t, other.Dir(), root.Abs("away"))
+	if files, err := find(t, root, "."); len(files) != 1 || err != nil {
+		t.Errorf("got %v, %v", files, err)
+	}
+}
+
+func TestABrokenLinkIsNotAMissingFile(t *testing.T) {
+	root := openWith(t)
+	link(t, "gone", root.Abs("config"))
+	if _, err := root.ReadText("config"); !errors.Is(err, ErrBrokenLink) || IsMissing(err) {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestWriteSweepsWhatAKilledRunLeft(t *testing.T) {
+	const abandoned, inUse = temporaryPrefix + "A" + temporarySuffix, temporaryPrefix + "B" + temporarySuffix
+	root := openWith(t, "a", abandoned, inUse)
+	err := errors.Join(os.Chtimes(root.Abs(abandoned), time.Time{}, time.Now().Add(-time.Hour)), root.Write(Change{Path: "a", Before: "old", After: "new"}))
+	if got := root.Names("."); err != nil || !slices.Equal(got, []string{inUse, "a"}) {
+		t.Errorf("got %v, %v", got, err)
+	}
+}
+
+func TestIgnoreFindsWhatTryingEveryPatternWould(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	pick := func(most int, pieces ...string) (text string) {
+		for range 1 + random.IntN(most) {
+			text += pieces[random.IntN(len(pieces))]
+		}
+		return text
+	}
+	matched := 0
+	for range 3000 {
+		var list string
+		for range 4 {
+			list += pick(1, "", "", "!") + pick(4, "a", "b", ".x", "/", "/", "*", "**", "?", "[ab]", "[a/]", `\a`, "{") + "\n"
+		}
+		ignore := ParseIgnore(list)
+		for range 20 {
+			file, isFolder, want := pick(2, "", "a/", "b/", "ab/")+pick(3, "a", "b", ".x", "{"), random.IntN(2) == 0, false
+			for _, pattern := range ignore.patterns {
+				if (isFolder || !pattern.folderOnly) && doublestar.MatchUnvalidated(pattern.glob, file) {
+					want, matched = !pattern.negated, matched+1
+				}
+			}
+			if ignore.Overrule(false, file, isFolder) != want {
+				t.Fatalf("%s: want ignored %v by\n%s", file, want, list)
+			}
+		}
+	}
+	if matched < 1000 {
+		t.Errorf("only %d matches were tried", matched)
 	}
 }

@@ -17,7 +17,8 @@ func Save(path string, data []byte, mode fs.FileMode) error {
 }
 
 func save(path string, data []byte, mode fs.FileMode) error {
-	if info, err := os.Stat(path); err == nil {
+	info, err := os.Stat(path)
+	if err == nil {
 		if !info.Mode().IsRegular() { // Such as /dev/stdout, which must not be replaced.
 			return os.WriteFile(path, data, mode)
 		}
@@ -33,9 +34,10 @@ func save(path string, data []byte, mode fs.FileMode) error {
 	if err != nil {
 		return err
 	}
+	defer folder.Close()
 	file := newStagedFile(folder, filepath.Base(path))
 	defer file.discard()
-	if err := file.fill(string(data), mode); err != nil {
+	if err := file.fill(string(data), mode, info); err != nil {
 		return err
 	}
 	return file.commit()

@@ -1,7 +1,6 @@
 package workspace
 
 import (
-	"crypto/rand"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -18,15 +17,17 @@ type Change struct {
 	NewName string
 }
 
-// Write makes all the changes or none. Each file is replaced atomically and
-// keeps its mode. If a file no longer holds its Before, nothing is written.
+// Write makes all the changes or none. Each file is replaced atomically, and keeps
+// its mode and its owner. If a file no longer holds its Before, nothing is written.
 func (r *Root) Write(changes ...Change) error {
 	r.writing.Lock()
 	defer r.writing.Unlock()
+	w := &writer{Root: r, folders: map[string]*os.Root{}, targets: map[string]string{}}
+	defer w.close()
 
 	staged := make([]*stagedFile, 0, len(changes))
 	for _, change := range changes {
-		file, err := r.stage(change.Path, change.After)
+		file, err := w.stage(change.Path, change.After)
 		if err != nil {
 			return fmt.Errorf("nothing was written: %w", err)
 		}
@@ -40,13 +41,28 @@ func (r *Root) Write(changes ...Change) error {
 	}
 	for i, file := range staged {
 		if err := file.commit(); err != nil {
-			return errors.Join(fmt.Errorf("write %s: %w", changes[i].Path, err), r.restore(changes[:i]))
+			return errors.Join(fmt.Errorf("write %s: %w", changes[i].Path, err), w.restore(changes[:i]))
 		}
 	}
 	if err := renameAll(staged, changes); err != nil {
-		return errors.Join(err, r.restore(changes))
+		return errors.Join(err, w.restore(changes))
 	}
 	return nil
+}
+
+// writer is one call of Write.
+type writer struct {
+	*Root
+	// folders are open, by their real paths.
+	folders map[string]*os.Root
+	// targets maps the real path of each file to the path that its change has.
+	targets map[string]string
+}
+
+func (w *writer) close() {
+	for _, folder := range w.folders {
+		_ = folder.Close()
+	}
 }
 
 // renameAll gives the files their new names, or leaves all with their old ones.
@@ -78,10 +94,10 @@ func renameIn(folder *os.Root, from, to string) error {
 	return folder.Rename(from, to)
 }
 
-func (r *Root) restore(changes []Change) error {
+func (w *writer) restore(changes []Change) error {
 	var failures []error
 	for _, change := range changes {
-		file, err := r.stage(change.Path, change.Before)
+		file, err := w.stage(change.Path, change.Before)
 		if err == nil {
 			err = file.commit()
 			file.discard()
@@ -93,18 +109,8 @@ func (r *Root) restore(changes []Change) error {
 	return errors.Join(failures...)
 }
 
-// stagedFile is new content that waits beside the file it will replace.
-type stagedFile struct {
-	folder          *os.Root
-	temporary, name string
-}
-
-func newStagedFile(folder *os.Root, name string) *stagedFile {
-	return &stagedFile{folder: folder, temporary: ".solhint-mcp-" + rand.Text() + ".tmp", name: name}
-}
-
-func (r *Root) stage(path, text string) (*stagedFile, error) {
-	info, err := r.Stat(path)
+func (w *writer) stage(path, text string) (*stagedFile, error) {
+	info, err := w.Stat(path)
 	if err != nil {
 		return nil, err
 	}
@@ -112,47 +118,40 @@ func (r *Root) stage(path, text string) (*stagedFile, error) {
 		return nil, fmt.Errorf("%s is read-only; make it writable first", path)
 	}
 	// A link stays a link: the file it leads to is replaced.
-	target, err := filepath.EvalSymlinks(r.Abs(path))
+	target, err := w.RealPath(path)
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", path, cause(err))
+		return nil, err
 	}
-	folder, err := r.openFolder(filepath.Dir(target))
+	if other, taken := w.targets[target]; taken && other != path {
+		return nil, fmt.Errorf("%s and %s are one file; name only one of them", other, path)
+	}
+	w.targets[target] = path
+	folder, err := w.openFolder(filepath.Dir(target))
 	if err != nil {
 		return nil, err
 	}
 	file := newStagedFile(folder, filepath.Base(target))
-	if err := file.fill(text, info.Mode().Perm()); err != nil {
+	if err := file.fill(text, info.Mode().Perm(), info); err != nil {
 		file.discard()
 		return nil, fmt.Errorf("write %s: %w", path, cause(err))
 	}
 	return file, nil
 }
 
-func (r *Root) openFolder(dir string) (*os.Root, error) {
-	if r.disk.confined == nil {
-		return os.OpenRoot(dir)
+func (w *writer) openFolder(dir string) (folder *os.Root, err error) {
+	switch rel, inside := within(w.dir, dir); {
+	case w.folders[dir] != nil:
+		return w.folders[dir], nil
+	case w.disk.confined == nil:
+		folder, err = os.OpenRoot(dir)
+	case inside:
+		folder, err = w.disk.confined.OpenRoot(rel)
+	default:
+		err = outside(w.dir, dir)
 	}
-	if rel, ok := within(r.dir, dir); ok {
-		return r.disk.confined.OpenRoot(rel)
+	if err == nil {
+		w.folders[dir] = folder
+		sweep(folder)
 	}
-	return nil, outside(r.dir, dir)
-}
-
-func (f *stagedFile) fill(text string, mode fs.FileMode) error {
-	file, err := f.folder.OpenFile(f.temporary, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
-	if err != nil {
-		return err
-	}
-	if _, err := file.WriteString(text); err != nil {
-		_ = file.Close()
-		return err
-	}
-	return errors.Join(file.Chmod(mode), file.Sync(), file.Close())
-}
-
-func (f *stagedFile) commit() error { return f.folder.Rename(f.temporary, f.name) }
-
-func (f *stagedFile) discard() {
-	_ = f.folder.Remove(f.temporary) // Gone already after a commit.
-	_ = f.folder.Close()
+	return folder, err
 }
