@@ -104,6 +104,7 @@ func (t *checkTools) check(ctx context.Context, c *call, paths []string) (any, e
 	if err != nil {
 		return nil, err
 	}
+	report.Results = nil // Only the clusters are asked for later.
 	t.latest.Store(report)
 	return fitResponse(report.Response), nil
 }

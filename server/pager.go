@@ -39,7 +39,11 @@ func (d *document) headingBefore(offset, i int) string {
 	return d.rows[i-1].heading
 }
 
-const keptReplies = 8
+// The pager keeps the latest document, and older ones within both limits.
+const (
+	keptReplies = 8
+	keptRows    = 200_000
+)
 
 // pager cuts documents into pages. It keeps the last few long ones, so that
 // later pages cost no second run and belong to the same result as the first.
@@ -136,7 +140,12 @@ func (p *pager) keep(doc keptDocument) {
 	defer p.mu.Unlock()
 	p.kept = slices.DeleteFunc(p.kept, func(kept keptDocument) bool { return kept.id == doc.id })
 	p.kept = append(p.kept, doc)
-	if len(p.kept) > keptReplies {
+	rows := 0
+	for _, kept := range p.kept {
+		rows += len(kept.document.rows)
+	}
+	for len(p.kept) > keptReplies || len(p.kept) > 1 && rows > keptRows {
+		rows -= len(p.kept[0].document.rows)
 		p.kept = slices.Delete(p.kept, 0, 1)
 	}
 }

@@ -11,11 +11,14 @@ const (
 	heapFloor = 32 << 20
 	// goHeapFloor is where Go collects first with GOGC=100. It scales with GOGC.
 	goHeapFloor = 4 << 20
+	// Near heapCeiling, the heap grows between collections by as little as leastGrowth percent.
+	heapCeiling = 400 << 20
+	leastGrowth = 30
 )
 
 // raiseHeapFloor collects garbage no sooner than at heapFloor. What a linter
 // allocates for a file is garbage at once, so the live heap stays tiny, and Go
-// would collect every few files. Large heaps keep Go's usual pace.
+// would collect every few files. Large heaps keep Go's usual pace, and huge ones are collected sooner.
 func raiseHeapFloor() {
 	if os.Getenv("GOGC") == "" {
 		paceCollector(0)
@@ -25,7 +28,7 @@ func raiseHeapFloor() {
 func paceCollector(live uint64) {
 	growth := heapFloor * 100 / max(live, goHeapFloor)
 	if live > goHeapFloor {
-		growth = max(growth, 200) - 100
+		growth = max(growth, min(200, heapCeiling*100/live), 100+leastGrowth) - 100
 	}
 	debug.SetGCPercent(int(growth))
 	// This object dies in the next collection, which is how we hear of it.

@@ -161,7 +161,10 @@ func (c *Checker) record(report *Report, runs []*run, elapsed time.Duration) {
 		}
 	}
 	for _, group := range report.AllClusters {
-		usage.RawBytes += jsonSize(group.Issues)
+		usage.RawBytes += len("[")
+		for i := range group.Issues { // One at a time, since all may take far more room than the reply.
+			usage.RawBytes += jsonSize(&group.Issues[i]) + len(",")
+		}
 	}
 	usage.ReplyBytes = jsonSize(report.Response)
 	warnings, err := c.History.Record(checked, usage)

@@ -115,7 +115,7 @@ func TestAFolderMeansTheProjectsOwnFiles(t *testing.T) {
 		"node_modules/p/x.a": "", ".git/x.a": "", "vendor/.git": "", "vendor/x.a": "",
 	}, scripted{name: "a"})
 	checked := func(paths ...string) (files []string) {
-		for _, file := range mustCheck(t, c, paths...).Files {
+		for _, file := range mustCheck(t, c, paths...).Files() {
 			files = append(files, file.Path)
 		}
 		return files
@@ -193,7 +193,7 @@ func TestAFailedEnginesFilesGetNoOtherCure(t *testing.T) {
 func TestSignalintsGlobsStartAtTheRoot(t *testing.T) {
 	for name, want := range map[string]int{"signalint.config.json": 2, ConfigFile: 1} {
 		c := newChecker(t, map[string]string{name: `{"ignore": ["x*.a"]}`, "x.a": "", "src/x.a": "", "y.a": ""}, scripted{name: "a"})
-		if files := mustCheck(t, c, ".").Files; len(files) != want {
+		if files := mustCheck(t, c, ".").Files(); len(files) != want {
 			t.Errorf("%s: checked %v", name, files)
 		}
 	}

@@ -54,8 +54,10 @@ type EngineStatus struct {
 type Report struct {
 	Response
 	AllClusters []cluster.Cluster
-	// Files holds the findings of all engines, by path.
-	Files []lint.File
+	// FileCount is the number of files that some engine checked.
+	FileCount int
+	// Results holds what each engine found.
+	Results []lint.Result
 	// Gaps lists what should have been checked and was not, each with its cure.
 	Gaps []string
 	// remarks tell what was left out on purpose.
@@ -64,9 +66,9 @@ type Report struct {
 
 func newReport(runs []*run, chosen workspace.Selection, settings config) *Report {
 	r := &Report{Response: Response{SchemaVersion: "1.1", Engines: map[string]EngineStatus{}}}
-	var issues []cluster.Issue
+	var found [][]cluster.Issue
 	var failed []string
-	fixWith := map[string]string{}
+	fixWith, checked := map[string]string{}, map[string]bool{}
 	for _, run := range runs {
 		status := run.status()
 		r.Engines[run.Name()] = status
@@ -74,10 +76,14 @@ func newReport(runs []*run, chosen workspace.Selection, settings config) *Report
 			failed = append(failed, run.Name())
 			r.Gaps = append(r.Gaps, run.Name()+": "+status.Message)
 		}
+		for _, file := range run.result.Files {
+			checked[file.Path] = true
+		}
+		r.Results, r.FileCount = append(r.Results, run.result), len(checked)
 		fixWith[run.Name()] = run.FixWith
-		issues = append(issues, cluster.Issues(run.Name(), run.result.Files)...)
+		found = append(found, cluster.Issues(run.Name(), run.result.Files))
 	}
-	r.Files = mergeFiles(runs)
+	issues := slices.Concat(found...)
 	r.TotalIssues, r.AllClusters = len(issues), cluster.Group(issues, fixWith)
 	r.CheckID = checkID(r.AllClusters)
 	r.Clusters = r.AllClusters
@@ -88,7 +94,7 @@ func newReport(runs []*run, chosen workspace.Selection, settings config) *Report
 	if len(failed) > 0 {
 		gaps = slices.Insert(gaps, 0, strings.Join(failed, " and ")+" did not finish: see engines.")
 	}
-	if left := passedOver(runs, chosen); len(left) > 0 && len(r.Files) > 0 {
+	if left := passedOver(runs, chosen); len(left) > 0 && r.FileCount > 0 {
 		r.remarks = append(r.remarks, "Ignored, or of no engine's kind: "+someOf(left)+".")
 	}
 	r.Message = strings.Join(slices.Concat(gaps, r.remarks), " ")
@@ -202,12 +208,9 @@ func firstFew(items []string, separator string) string {
 	return fmt.Sprintf("%s%sand %d more", strings.Join(items[:few], separator), separator, len(items)-few)
 }
 
-func mergeFiles(runs []*run) []lint.File {
-	results := make([]lint.Result, len(runs))
-	for i, r := range runs {
-		results[i] = r.result
-	}
-	files := lint.Merge(results...).Files
+// Files merges the findings of all engines, by path.
+func (r *Report) Files() []lint.File {
+	files := lint.Merge(r.Results...).Files
 	for i := range files {
 		files[i].Err = nil // The gaps tell of it.
 		lint.Sort(files[i].Findings)

@@ -40,7 +40,7 @@ func (r *Report) WriteText(to io.Writer) error {
 		verdict = "Incomplete"
 	}
 	if len(r.Gaps) == 0 {
-		verdict += fmt.Sprintf(": checked %s with %s", report.Count(len(r.Files), "file"), strings.Join(r.enginesWith(EngineOK), ", "))
+		verdict += fmt.Sprintf(": checked %s with %s", report.Count(r.FileCount, "file"), strings.Join(r.enginesWith(EngineOK), ", "))
 	}
 	line("%s.", verdict)
 	return out.Flush()

@@ -105,7 +105,7 @@ func (o *checkOptions) print(out io.Writer, found *check.Report, dir string) err
 	if err != nil {
 		return err
 	}
-	return formatter.Write(out, report.Report{Files: found.Files, Failures: found.Gaps, Degraded: found.Caveats(), Notes: found.LeftOut(), Dir: dir})
+	return formatter.Write(out, report.Report{Files: found.Files(), Failures: found.Gaps, Degraded: found.Caveats(), Notes: found.LeftOut(), Dir: dir})
 }
 
 func printIndented(out io.Writer, value any) error {

@@ -43,20 +43,18 @@ type Sample struct {
 	Message string `json:"message"`
 }
 
-// Group sorts issues into clusters, most urgent first. Each rule is one
+// Group sorts issues, in place, into clusters, most urgent first. Each rule is one
 // cluster. While there is room among the first Shown, a rule with only a few
 // issues gets a cluster for each, so that the reply shows them all. fixWith
 // names, by engine, what applies its safe fixes.
 func Group(issues []Issue, fixWith map[string]string) []Cluster {
-	byRule := map[[2]string][]Issue{}
-	for _, issue := range issues {
-		rule := [2]string{issue.Engine, issue.Rule}
-		byRule[rule] = append(byRule[rule], issue)
-	}
-	whole := make([]Cluster, 0, len(byRule))
-	for _, group := range byRule {
-		slices.SortFunc(group, byPlace)
-		whole = append(whole, describe(group, fixWith))
+	byRule := func(a, b *Issue) int { return cmp.Or(cmp.Compare(a.Engine, b.Engine), cmp.Compare(a.Rule, b.Rule)) }
+	slices.SortFunc(issues, func(a, b Issue) int { return cmp.Or(byRule(&a, &b), byPlace(a, b)) })
+	var whole []Cluster
+	for start, end := 0, 1; start < len(issues); end++ {
+		if end == len(issues) || byRule(&issues[start], &issues[end]) != 0 {
+			whole, start = append(whole, describe(issues[start:end:end], fixWith)), end
+		}
 	}
 	slices.SortFunc(whole, byRank)
 

@@ -36,11 +36,14 @@ type Issue struct {
 
 // Issues lists what engine found in files. Every issue gets an id of its own.
 func Issues(engine string, files []lint.File) []Issue {
-	var issues []Issue
+	issues := make([]Issue, 0, lint.Count(files).Findings())
 	twins := map[lint.Key]int{}
 	for _, file := range files {
 		for _, finding := range file.Findings {
 			message := strings.Join(strings.Fields(report.OneLine(finding.Message)), " ")
+			if message == finding.Message {
+				message = finding.Message // Not a copy of it.
+			}
 			issue := Issue{
 				File: file.Path, Line: finding.Line, Column: finding.Column, Engine: engine, Rule: finding.Label(),
 				Severity: lint.Warning.String(), Message: Clip(message, ShortMessage),
