@@ -106,14 +106,22 @@ func TestNothingCheckedIsNotClean(t *testing.T) {
 	}
 }
 
+// withLibraries is an engine whose ecosystem installs in lib.
+type withLibraries struct{ lint.Engine }
+
+func (withLibraries) Dependencies() func(string) bool {
+	return func(dir string) bool { return dir == "lib" }
+}
+
 func TestAFolderMeansTheProjectsOwnFiles(t *testing.T) {
 	c := newChecker(t, map[string]string{
 		"signalint.config.json": "\ufeff{\r\n// ours\r\n\"ignore\": [\"gen/**\", \"**/*.skip.a\"],}",
-		".gitignore":            "out/\n*.tmp.a\n", "web/.gitignore": "/local.a\n!keep.tmp.a\n", "foundry.toml": "",
+		".gitignore":            "out/\n*.tmp.a\n", "web/.gitignore": "/local.a\n!keep.tmp.a\n",
 		"x.a": "", ".hidden/x.a": "", "dist/x.a": "", "web/keep.tmp.a": "", "web/lib/x.a": "", "web/sub/local.a": "",
 		"gen/x.a": "", "web/x.skip.a": "", "out/x.a": "", "x.tmp.a": "", "web/local.a": "", "lib/forge-std/x.a": "",
 		"node_modules/p/x.a": "", ".git/x.a": "", "vendor/.git": "", "vendor/x.a": "",
 	}, scripted{name: "a"})
+	c.Engines[0].Engine = withLibraries{c.Engines[0].Engine}
 	checked := func(paths ...string) (files []string) {
 		for _, file := range mustCheck(t, c, paths...).Files() {
 			files = append(files, file.Path)

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"io/fs"
-	"path"
 	"slices"
 	"strings"
 
@@ -19,7 +18,7 @@ func (c *Checker) selectFiles(ctx context.Context, targets []string, settings co
 			return workspace.Selection{}, err
 		}
 	}
-	skips := []func(dir string) bool{func(dir string) bool { return settings.ignore.Overrule(false, dir, true) }, c.isForgeLibrary}
+	skips := []func(dir string) bool{func(dir string) bool { return settings.ignore.Overrule(false, dir, true) }}
 	for _, engine := range c.Engines {
 		if layout, knows := engine.Engine.(lint.Layout); knows {
 			skips = append(skips, layout.Dependencies())
@@ -38,11 +37,6 @@ func (c *Checker) selectFiles(ctx context.Context, targets []string, settings co
 		chosen.Files, chosen.Aliases = slices.DeleteFunc(chosen.Files, unwanted), slices.DeleteFunc(chosen.Aliases, unwanted)
 	}
 	return chosen, err
-}
-
-func (c *Checker) isForgeLibrary(dir string) bool {
-	name := path.Base(dir)
-	return (name == "lib" || name == "dependencies") && c.Root.Exists(path.Join(path.Dir(dir), "foundry.toml"))
 }
 
 func (c *Checker) handles(file string) bool {

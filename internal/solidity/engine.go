@@ -86,19 +86,3 @@ func (e *Engine) Lint(ctx context.Context, job lint.Request) (lint.Result, error
 	})
 	return r.result(files), err
 }
-
-// Targets lists the Solidity files that a file, folder or glob names. For "" they are those
-// under contracts, else under src, else all. It also returns the pattern that it used.
-func (e *Engine) Targets(ctx context.Context, pattern string) (files []string, used string, err error) {
-	patterns := []string{pattern}
-	if pattern == "" {
-		patterns = []string{"contracts/**/*.sol", "src/**/*.sol", "**/*.sol"}
-	}
-	for _, used = range patterns {
-		chosen, cancelled := e.options.Root.Select(ctx, []string{used}, workspace.Filter{Wanted: e.Handles, Globs: true})
-		if files, err = chosen.Files, cmp.Or(cancelled, chosen.Err()); len(files) > 0 || err != nil {
-			break
-		}
-	}
-	return files, used, err
-}

@@ -2,6 +2,7 @@ package solidity
 
 import (
 	"context"
+	"path"
 	"slices"
 	"strings"
 	"sync"
@@ -35,14 +36,16 @@ func (e *Engine) Fix(ctx context.Context, job lint.Request) (lint.Fixed, error) 
 		}
 		return file.(lint.File)
 	}
+	reader := imports.NewReader(ctx, r.reach, r.project)
 	outcome, err := lint.ApplyFixes(ctx, before, func(ctx context.Context, draft lint.Draft) ([]lint.File, error) {
 		sources := draft.Sources
-		graph := imports.NewGraph(ctx, r.resolver, sources)
+		graph := reader.Graph(ctx, sources)
 		return r.each(nil, func(t *target) lint.File {
 			file := lint.File{Findings: r.lintNatively(t, sources[t.path], graph)}
 			if !r.isNative() && len(t.config.Plugins) > 0 && file.Parses() {
 				file.Findings = append(file.Findings, pluginFindings(solhint(t, sources[t.path], file.Findings))...)
 			}
+			r.spareDependency(t, file.Findings)
 			return file
 		})
 	}, job.Unsafe)
@@ -62,6 +65,20 @@ func (e *Engine) Fix(ctx context.Context, job lint.Request) (lint.Fixed, error) 
 		})
 	}
 	return lint.Fixed{Result: r.result(remaining), Counts: outcome.Fixed, Changes: outcome.ChangesFrom(before)}, err
+}
+
+// spareDependency withholds the fixes of a dependency that was not named, but reached through a link.
+func (r *run) spareDependency(t *target, findings []lint.Finding) {
+	if t.path == "" || r.project == nil || r.project.IsDependency(path.Dir(t.path)) {
+		return
+	}
+	if file := r.project.Identity(t.path); r.project.IsDependency(path.Dir(file)) {
+		for i := range findings {
+			if findings[i].Fix != nil {
+				findings[i].Fix = lint.NoFix("this is a link to the dependency " + file + "; name that file to fix it")
+			}
+		}
+	}
 }
 
 func pluginFindings(file lint.File) []lint.Finding {

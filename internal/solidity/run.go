@@ -12,8 +12,10 @@ import (
 	"github.com/solhint-mcp/solhint-mcp/internal/parallel"
 	"github.com/solhint-mcp/solhint-mcp/internal/solidity/config"
 	"github.com/solhint-mcp/solhint-mcp/internal/solidity/imports"
+	"github.com/solhint-mcp/solhint-mcp/internal/solidity/project"
 	"github.com/solhint-mcp/solhint-mcp/internal/solidity/rules"
 	"github.com/solhint-mcp/solhint-mcp/internal/solidity/worker"
+	"github.com/solhint-mcp/solhint-mcp/internal/workspace"
 )
 
 // run is one job, with what it has learnt about the project.
@@ -23,9 +25,11 @@ type run struct {
 	job     lint.Request
 	started time.Time
 
-	configs  *config.Loader
-	resolver *imports.Resolver
-	session  worker.Session
+	configs *config.Loader
+	// reach is the root, as far as imports may lead from it. It and project are nil if there is no root.
+	reach   *workspace.Snapshot
+	project *project.Model
+	session worker.Session
 	// solhint is the project's own, if that is what runs.
 	solhint worker.Install
 	targets []*target
@@ -53,10 +57,11 @@ func (e *Engine) open(ctx context.Context, job lint.Request) (*run, error) {
 		return r, nil
 	}
 	// A tool's argument may not probe for files outside the root, but the project's own files may import them.
-	r.session, r.resolver = e.workers.Session(), imports.NewResolver(root.Trusted())
+	r.session, r.reach = e.workers.Session(), root.Trusted()
 	if job.Code != nil && job.Code.Path == "" {
-		r.resolver = imports.NewResolver(root)
+		r.reach = root
 	}
+	r.project = project.Open(r.reach)
 	if err := r.chooseSolhint(); err != nil {
 		return nil, err
 	}
@@ -185,8 +190,11 @@ func (r *run) result(files []lint.File) lint.Result {
 	if r.configs != nil {
 		r.degrade(r.configs.Skipped()...)
 	}
-	if r.resolver != nil && r.isNative() {
-		r.degrade(r.resolver.Problems()...)
+	if r.project != nil {
+		if r.job.Code == nil {
+			r.project.SourceFolders() // A foundry.toml that cannot be read may have led to the wrong files.
+		}
+		r.degrade(r.project.Problems()...)
 	}
 	slices.Sort(r.degraded)
 	const noticeable = 2 * time.Second

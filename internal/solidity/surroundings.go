@@ -1,6 +1,9 @@
 package solidity
 
-import "github.com/solhint-mcp/solhint-mcp/internal/solidity/imports"
+import (
+	"github.com/solhint-mcp/solhint-mcp/internal/solidity/imports"
+	"github.com/solhint-mcp/solhint-mcp/internal/solidity/project"
+)
 
 // surroundings is the project as the rules of one file see it.
 type surroundings struct {
@@ -14,15 +17,22 @@ type surroundings struct {
 const importCheck = "import-path-check"
 
 func (s *surroundings) Finds(importPath string, folders []string) bool {
-	if s.run.resolver == nil || s.path == "" && imports.IsRelative(importPath) {
+	if s.run.project == nil || s.path == "" && project.IsRelative(importPath) {
 		s.run.degrade(importCheck + " skipped imports that start from the file's folder, since inline code has none; lint the file to check them")
 		return true
 	}
-	return s.run.resolver.Resolve(s.path, importPath, folders) != ""
+	return s.run.project.Finds(s.path, importPath, folders)
 }
 
-func (s *surroundings) PassesOn(name string) bool {
-	return s.graph != nil && s.path != "" && s.graph.PassesOn(s.path, name)
+func (s *surroundings) IsScript() bool {
+	return s.run.project != nil && s.path != "" && s.run.project.Role(s.path) == project.Script
+}
+
+func (s *surroundings) PassesOn(name string) (yes bool, doubt string) {
+	if s.graph == nil || s.path == "" {
+		return false, ""
+	}
+	return s.graph.PassesOn(s.path, name)
 }
 
 func (s *surroundings) Imports(name string) (yes, known bool) {
@@ -39,8 +49,11 @@ func (s *surroundings) Inherits(bases []string, name string) (yes, known bool) {
 	return s.graph.Inherits(s.path, bases, name)
 }
 
-func (s *surroundings) HeirHas(contract, name string) bool {
-	return s.graph != nil && s.path != "" && s.graph.HeirHas(s.path, contract, name)
+func (s *surroundings) HeirHas(contract, name string) (yes bool, doubt string) {
+	if s.graph == nil || s.path == "" {
+		return false, ""
+	}
+	return s.graph.HeirHas(s.path, contract, name)
 }
 
 func (s *surroundings) ImportOrderMatters() bool {

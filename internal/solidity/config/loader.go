@@ -13,6 +13,8 @@ import (
 	"github.com/solhint-mcp/solhint-mcp/internal/workspace"
 )
 
+const ignoreFile = ".solhintignore"
+
 // Options say where a project's config comes from.
 type Options struct {
 	// File replaces the search for a config, and the configs of folders.
@@ -36,6 +38,7 @@ type Loader struct {
 	Exclusions []string
 
 	folders  map[string]*folder
+	nested   map[string]workspace.Ignore
 	extended map[reference]*document
 	skipped  []string
 }
@@ -49,7 +52,7 @@ type folder struct {
 
 // Load reads the project's main config and its ignore file.
 func Load(root *workspace.Snapshot, options Options) (*Loader, error) {
-	l := &Loader{root: root.Trusted(), options: options, folders: map[string]*folder{}, extended: map[reference]*document{}}
+	l := &Loader{root: root.Trusted(), options: options, folders: map[string]*folder{}, nested: map[string]workspace.Ignore{}, extended: map[reference]*document{}}
 	var err error
 	if options.File == "" {
 		l.base, err = l.findBase()
@@ -59,7 +62,7 @@ func Load(root *workspace.Snapshot, options Options) (*Loader, error) {
 	if err != nil {
 		return nil, err
 	}
-	ignored, err := l.root.ReadText(root.Locate(".", cmp.Or(options.IgnoreFile, ".solhintignore")))
+	ignored, err := l.root.ReadText(root.Locate(".", cmp.Or(options.IgnoreFile, ignoreFile)))
 	if err != nil && (options.IgnoreFile != "" || !errors.Is(err, fs.ErrNotExist)) {
 		return nil, fmt.Errorf("cannot read the ignore file %w", err)
 	}
@@ -85,7 +88,38 @@ func Load(root *workspace.Snapshot, options Options) (*Loader, error) {
 
 // Excludes reports whether the project keeps the file from being linted.
 func (l *Loader) Excludes(file string) bool {
-	return l.ignored.Matches(file) || l.excluded.Matches(l.rootFromBase+"/"+file)
+	if l.ignored.Matches(file) || l.excluded.Matches(l.rootFromBase+"/"+file) {
+		return true
+	}
+	for dir := path.Dir(file); path.Base(dir) != "." && path.Base(dir) != ".." && dir != path.Dir(dir); dir = path.Dir(dir) {
+		if l.exclusionsOf(dir).Matches(file[len(dir)+1:]) {
+			return true
+		}
+	}
+	return false
+}
+
+// exclusionsOf holds what a package of a monorepo leaves out when it is linted from its own folder.
+func (l *Loader) exclusionsOf(dir string) workspace.Ignore {
+	ignore, known := l.nested[dir]
+	if known {
+		return ignore
+	}
+	var patterns []string
+	// A config that cannot be read is reported for each of its files.
+	if documents := l.folder(dir).documents; len(documents) > 0 && documents[len(documents)-1].dir == dir &&
+		(l.root.Exists(path.Join(dir, "package.json")) || l.root.Exists(path.Join(dir, "foundry.toml"))) {
+		patterns = slices.Clone(documents[len(documents)-1].excludedFiles)
+	}
+	if l.options.IgnoreFile == "" {
+		text, err := l.root.ReadText(path.Join(dir, ignoreFile))
+		if err != nil && !workspace.IsMissing(err) {
+			l.skipped = append(l.skipped, "cannot read the ignore file "+err.Error())
+		}
+		patterns = append(patterns, text)
+	}
+	l.nested[dir] = workspace.ParseIgnore(strings.Join(patterns, "\n"))
+	return l.nested[dir]
 }
 
 // Skipped says which configs did not run.

@@ -1,81 +1,111 @@
+// Package imports answers what a fix has to know about the files around its own.
 package imports
 
 import (
-	"cmp"
 	"context"
-	"maps"
 	"path"
-	"slices"
-	"strings"
 	"sync"
 
 	"github.com/solhint-mcp/solhint-mcp/internal/lint"
-	"github.com/solhint-mcp/solhint-mcp/internal/parallel"
+	"github.com/solhint-mcp/solhint-mcp/internal/solidity/project"
+	"github.com/solhint-mcp/solhint-mcp/internal/workspace"
 )
 
 // Graph links the files of a project by their imports. It reads only as many
-// as the questions need, and is safe for concurrent use.
+// as the questions need, and is safe for concurrent use. Inside it, a file goes by its identity.
 type Graph struct {
-	resolver *Resolver
+	*Reader
 	// edited holds text that replaces what is on disk.
-	edited   lint.Sources
-	outlines sync.Map // path → func() *outline
-	// closures and tangled remember what reachedFrom and isTangled have found for a file.
-	closures, tangled sync.Map
-	project           func() projectIndex
+	edited   map[string]text
+	outlines sync.Map // file → func() *outline
+	index    func() *index
+	cycles   cycles
 }
 
-// projectIndex answers the questions that run against the direction of imports.
-type projectIndex struct {
-	importers map[string][]importer
-	// heirs lists the contracts that derive from each, however indirectly.
-	heirs map[contractID][]contractID
+// text is a source, with the path that its relative imports start from.
+type text struct {
+	path, source string
+	isEdited     bool
 }
 
-type importer struct {
-	file string
-	edge edge
+// Reader keeps what the graphs of one run have in common.
+type Reader struct {
+	// root and model are nil if there is no project.
+	root   *workspace.Snapshot
+	model  *project.Model
+	files  func() ([]string, error)
+	parsed sync.Map // text → func() *outline
 }
 
-type contractID struct{ file, name string }
+// NewReader reads the files of model from root.
+func NewReader(ctx context.Context, root *workspace.Snapshot, model *project.Model) *Reader {
+	return &Reader{root: root, model: model, files: sync.OnceValues(func() ([]string, error) { return model.RepositoryFiles(ctx) })}
+}
 
-// NewGraph describes the project with edited in place of the files on disk.
-func NewGraph(ctx context.Context, resolver *Resolver, edited lint.Sources) *Graph {
-	g := &Graph{resolver: resolver, edited: edited}
-	g.project = sync.OnceValue(func() projectIndex { return g.index(ctx) })
+// Graph describes the project with edited in place of the files on disk.
+func (r *Reader) Graph(ctx context.Context, edited lint.Sources) *Graph {
+	g := &Graph{Reader: r, edited: make(map[string]text, len(edited))}
+	for file, source := range edited {
+		g.edited[r.identity(file)] = text{file, source, true}
+	}
+	g.index = sync.OnceValue(func() *index { return newIndex(ctx, g) })
 	return g
 }
 
-// nowhere is the file of an import that cannot be found.
-const nowhere = "\x00"
-
-// outline is nil for a file that cannot be read or parsed.
-func (g *Graph) outline(file string) *outline {
-	if file == nowhere {
-		return nil
+func (r *Reader) identity(file string) string {
+	if file == "" || r.model == nil {
+		return file
 	}
+	return r.model.Identity(file)
+}
+
+// unresolved starts the name that stands for whichever file an import that cannot be found may mean.
+const unresolved = "\x00"
+
+// namesake is the stand-in that an unresolved import of file would have: a remapping changes all but the last name.
+func namesake(file string) string { return unresolved + path.Base(file) }
+
+// outline is nil for a file that cannot be found, read or parsed.
+func (g *Graph) outline(file string) *outline {
+	if o := g.sketch(file); o != nil && !o.isBroken {
+		return o
+	}
+	return nil
+}
+
+// sketch is outline, but also describes a file that does not parse.
+func (g *Graph) sketch(file string) *outline {
 	return once(&g.outlines, file, func() *outline {
-		source, isEdited := g.edited[file]
+		t, isEdited := g.edited[file]
 		if !isEdited {
-			if g.resolver == nil {
+			if g.model == nil || file[:1] == unresolved {
 				return nil
 			}
-			var err error
-			if source, err = g.resolver.root.ReadFile(file); err != nil {
-				return nil
+			t.path = file
+		}
+		return once(&g.parsed, t, func() *outline { return g.parse(t) })
+	})
+}
+
+func (r *Reader) parse(t text) *outline {
+	if !t.isEdited {
+		var err error
+		if t.source, err = r.root.ReadFile(t.path); err != nil {
+			return nil
+		}
+	}
+	return newOutline(t.source, func(target string) string {
+		if r.model != nil && (t.path != "" || !project.IsRelative(target)) { // Inline code has no folder.
+			if found := r.model.Resolve(t.path, target); found.File != "" {
+				return found.File
 			}
 		}
-		return newOutline(source, func(target string) string {
-			if file == "" && IsRelative(target) { // Inline code has no folder.
-				return nowhere
-			}
-			return cmp.Or(g.resolver.Resolve(file, target, nil), nowhere)
-		})
+		return namesake(target)
 	})
 }
 
 // once computes the value of key the first time that any goroutine asks for it.
-func once[T any](values *sync.Map, key string, compute func() T) T {
+func once[T any](values *sync.Map, key any, compute func() T) T {
 	load, known := values.Load(key)
 	if !known {
 		load, _ = values.LoadOrStore(key, sync.OnceValue(compute))
@@ -83,57 +113,9 @@ func once[T any](values *sync.Map, key string, compute func() T) T {
 	return load.(func() T)()
 }
 
-func (g *Graph) index(ctx context.Context) projectIndex {
-	// A folder that cannot be read holds nothing that the compiler could read either.
-	files, _ := g.resolver.root.Walk(ctx, ".",
-		func(dir string) bool { return path.Base(dir) != ".git" },
-		func(file string) bool { return strings.EqualFold(path.Ext(file), ".sol") })
-	parallel.Each(ctx, len(files), func(i int) error {
-		g.outline(files[i])
-		return nil
-	})
-	index := projectIndex{importers: map[string][]importer{}, heirs: map[contractID][]contractID{}}
-	for _, file := range files {
-		o := g.outline(file)
-		if o == nil {
-			continue
-		}
-		for _, e := range o.imports {
-			index.importers[e.file] = append(index.importers[e.file], importer{file, e})
-		}
-		for name, c := range o.contracts {
-			ancestors, _ := g.ancestors(file, c.bases)
-			for _, ancestor := range ancestors {
-				index.heirs[ancestor] = append(index.heirs[ancestor], contractID{file, name})
-			}
-		}
-	}
-	return index
-}
-
-// PassesOn reports whether another file of the project gets name by importing file.
-func (g *Graph) PassesOn(file, name string) bool {
-	seen := map[string]bool{file: true}
-	for queue := []string{file}; len(queue) > 0; queue = queue[1:] {
-		for _, by := range g.project().importers[queue[0]] {
-			if by.edge.names != nil {
-				if slices.Contains(slices.Collect(maps.Values(by.edge.names)), name) {
-					return true
-				}
-			} else if !seen[by.file] {
-				if g.outline(by.file).mentions[name] {
-					return true
-				}
-				seen[by.file], queue = true, append(queue, by.file)
-			}
-		}
-	}
-	return false
-}
-
 // Imports says whether the global imports of file bring in name.
 func (g *Graph) Imports(file, name string) (yes, known bool) {
-	known = true
+	file, known = g.identity(file), true
 	seen := map[string]bool{file: true}
 	for queue := []string{file}; len(queue) > 0; queue = queue[1:] {
 		o := g.outline(queue[0])

@@ -1,31 +1,125 @@
 package imports
 
-import "slices"
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"sync"
+)
 
 // Inherits says whether bases, as file names them, or their ancestors have a member called name.
 func (g *Graph) Inherits(file string, bases []string, name string) (yes, known bool) {
-	ancestors, known := g.ancestors(file, bases)
-	return slices.ContainsFunc(ancestors, func(id contractID) bool { return g.outline(id.file).contracts[id.name].members[name] }), known
+	ancestors, known := g.ancestors(g.identity(file), bases)
+	return slices.ContainsFunc(ancestors, func(id nameID) bool { return g.contract(id).members[name] }), known
 }
 
+func (g *Graph) contract(id nameID) contract { return g.outline(id.file).contracts[id.name] }
+
 // HeirHas reports whether some contract derives from file's contract and has, or inherits, a member called name.
-func (g *Graph) HeirHas(file, contract, name string) bool {
-	return slices.ContainsFunc(g.project().heirs[contractID{file, contract}], func(heir contractID) bool {
-		has, _ := g.Inherits(heir.file, []string{heir.name}, name)
-		return has
-	})
+// If none is known to, doubt says why that cannot be ruled out.
+func (g *Graph) HeirHas(file, contract, name string) (yes bool, doubt string) {
+	id, f := nameID{g.identity(file), contract}, g.index().family()
+	clashing := once(&f.clashing, name, func() map[nameID]string { return f.basesOfHeirs(f.declarers[name]) })
+	if _, yes = clashing[id]; yes {
+		return true, ""
+	}
+	return false, cmp.Or(f.doubts[id], g.index().unread)
+}
+
+// family is who derives from whom, among the repository's contracts and their ancestors.
+type family struct {
+	bases, heirs map[nameID][]nameID
+	// declarers is keyed by the name of a member.
+	declarers map[string]map[nameID]string
+	// doubts says why a contract may have an heir with members that are not known.
+	doubts   map[nameID]string
+	clashing sync.Map // name → func() map[nameID]string
+}
+
+func newFamily(g *Graph, files []string) *family {
+	f := &family{bases: map[nameID][]nameID{}, heirs: map[nameID][]nameID{}, declarers: map[string]map[nameID]string{}}
+	var all []nameID
+	// strays holds the names that may be those of bases, where they cannot be followed.
+	seen, strays, orphans := map[nameID]bool{}, map[string]string{}, map[nameID]string{}
+	for _, file := range files {
+		switch o := g.sketch(file); {
+		case o == nil:
+		case o.isBroken:
+			for name := range o.mentions {
+				strays[name] = file + " does not parse, and may derive from this contract"
+			}
+		default:
+			for name := range o.contracts {
+				seen[nameID{file, name}], all = true, append(all, nameID{file, name})
+			}
+		}
+	}
+	for i := 0; i < len(all); i++ {
+		id := all[i]
+		for name := range g.contract(id).members {
+			if f.declarers[name] == nil {
+				f.declarers[name] = map[nameID]string{}
+			}
+			f.declarers[name][id] = ""
+		}
+		for _, name := range g.contract(id).bases {
+			base, ok := g.find(nameID{id.file, name}, map[nameID]bool{})
+			if !ok {
+				orphans[id] = id.file + " has a base contract that cannot be found, and may derive from this one"
+				strays[base.name] = orphans[id]
+				continue
+			}
+			f.bases[id], f.heirs[base] = append(f.bases[id], base), append(f.heirs[base], id)
+			if !seen[base] {
+				seen[base], all = true, append(all, base)
+			}
+		}
+	}
+	f.doubts = f.basesOfHeirs(orphans)
+	for _, id := range all {
+		if doubt := strays[id.name]; doubt != "" {
+			f.doubts[id] = doubt
+		}
+	}
+	f.doubts = spread(f.doubts, f.bases)
+	return f
+}
+
+// basesOfHeirs holds the contracts that have an heir which is, or derives from, one of contracts.
+func (f *family) basesOfHeirs(contracts map[nameID]string) map[nameID]string {
+	direct := map[nameID]string{}
+	for heir, note := range spread(contracts, f.heirs) {
+		for _, base := range f.bases[heir] {
+			direct[base] = max(direct[base], note)
+		}
+	}
+	return spread(direct, f.bases)
+}
+
+// spread adds to notes all that their keys lead to, in an order that is the same each time.
+func spread(notes map[nameID]string, links map[nameID][]nameID) map[nameID]string {
+	notes = maps.Clone(notes)
+	queue := slices.SortedFunc(maps.Keys(notes), func(a, b nameID) int { return cmp.Compare(notes[a], notes[b]) })
+	for ; len(queue) > 0; queue = queue[1:] {
+		for _, next := range links[queue[0]] {
+			if _, has := notes[next]; !has {
+				notes[next], queue = notes[queue[0]], append(queue, next)
+			}
+		}
+	}
+	return notes
 }
 
 // maxAncestors keeps the work linear in a project that is one long chain of contracts.
 const maxAncestors = 128
 
 // ancestors lists the contracts that file means by names, and all that they derive from.
-func (g *Graph) ancestors(file string, names []string) (found []contractID, complete bool) {
+func (g *Graph) ancestors(file string, names []string) (found []nameID, complete bool) {
 	complete = true
-	seen := map[contractID]bool{}
+	seen := map[nameID]bool{}
 	add := func(file string, names []string) {
 		for _, name := range names {
-			if id, ok := g.find(contractID{file, name}, map[contractID]bool{}); !ok {
+			if id, ok := g.find(nameID{file, name}, map[nameID]bool{}); !ok {
 				complete = false
 			} else if !seen[id] {
 				seen[id], found = true, append(found, id)
@@ -37,73 +131,30 @@ func (g *Graph) ancestors(file string, names []string) (found []contractID, comp
 		if len(found) > maxAncestors {
 			return found, false
 		}
-		add(found[i].file, g.outline(found[i].file).contracts[found[i].name].bases)
+		add(found[i].file, g.contract(found[i]).bases)
 	}
 	return found, complete
 }
 
-// find follows imports from a name in a file to the contract that it stands for.
-func (g *Graph) find(id contractID, tried map[contractID]bool) (contractID, bool) {
+// find follows imports from a name in a file to the contract that it stands for, or else as far as they lead.
+func (g *Graph) find(id nameID, tried map[nameID]bool) (nameID, bool) {
 	o := g.outline(id.file)
 	if o == nil || tried[id] {
-		return contractID{}, false
+		return id, false
 	}
 	tried[id] = true
 	if _, declared := o.contracts[id.name]; declared {
 		return id, true
 	}
-	for _, e := range o.imports {
-		if original, listed := e.names[id.name]; listed {
-			return g.find(contractID{e.file, original}, tried)
-		}
+	if original, listed := o.listed[id.name]; listed {
+		return g.find(original, tried)
 	}
 	for _, e := range o.imports {
 		if e.names == nil {
-			if found, ok := g.find(contractID{e.file, id.name}, tried); ok {
+			if found, ok := g.find(nameID{e.file, id.name}, tried); ok {
 				return found, true
 			}
 		}
 	}
-	return contractID{}, false
-}
-
-// OrderMatters reports whether the imports of file lead to a cycle that a contract inherits across.
-// The compiler needs a base before its heir, and within a cycle the order of imports decides which comes first.
-func (g *Graph) OrderMatters(file string) bool {
-	for reached := range g.reachedFrom(file) {
-		if g.isTangled(reached) {
-			return true
-		}
-	}
-	return false
-}
-
-// isTangled reports whether a contract of file derives from one in a file that imports it back.
-func (g *Graph) isTangled(file string) bool {
-	return once(&g.tangled, file, func() bool {
-		for _, c := range g.outline(file).contracts {
-			for _, name := range c.bases {
-				if base, ok := g.find(contractID{file, name}, map[contractID]bool{}); ok && base.file != file && g.reachedFrom(base.file)[file] {
-					return true
-				}
-			}
-		}
-		return false
-	})
-}
-
-// reachedFrom holds file and all that it imports, however indirectly, as far as they can be read.
-func (g *Graph) reachedFrom(file string) map[string]bool {
-	return once(&g.closures, file, func() map[string]bool {
-		reached := map[string]bool{}
-		for queue := []string{file}; len(queue) > 0; queue = queue[1:] {
-			if o := g.outline(queue[0]); o != nil && !reached[queue[0]] {
-				reached[queue[0]] = true
-				for _, e := range o.imports {
-					queue = append(queue, e.file)
-				}
-			}
-		}
-		return reached
-	})
+	return id, false
 }

@@ -2,8 +2,12 @@ package imports
 
 import (
 	"slices"
+	"strings"
+	"unicode"
 
+	"github.com/solhint-mcp/solhint-mcp/internal/lint"
 	"github.com/solhint-mcp/solhint-mcp/internal/solidity/syntax"
+	"github.com/solhint-mcp/solhint-mcp/internal/workspace"
 )
 
 // outline is what other files need to know about one file.
@@ -14,6 +18,10 @@ type outline struct {
 	// mentions holds the names that the file may expect from a global import or an alias.
 	mentions  map[string]bool
 	contracts map[string]contract
+	// listed says where each name that an import lists comes from.
+	listed map[string]nameID
+	// isBroken is true if the file does not parse. Only imports and mentions are then filled in, with all that they could hold.
+	isBroken bool
 }
 
 // edge is one import.
@@ -30,14 +38,13 @@ type contract struct {
 	members map[string]bool
 }
 
-// newOutline returns nil for a source that does not parse.
 func newOutline(source string, resolve func(target string) string) *outline {
-	file, err := syntax.Parse(source)
+	file, err := syntax.Parse(lint.WithoutLoneCR(source))
 	if err != nil {
-		return nil
+		return guessOutline(source, resolve)
 	}
 	defer file.Release()
-	o := &outline{declares: map[string]bool{}, mentions: map[string]bool{}, contracts: map[string]contract{}}
+	o := &outline{declares: map[string]bool{}, mentions: map[string]bool{}, contracts: map[string]contract{}, listed: map[string]nameID{}}
 	for item := range file.Root.Children(syntax.Item) {
 		o.declares[item.Name] = true
 	}
@@ -50,6 +57,7 @@ func newOutline(source string, resolve func(target string) string) *outline {
 		for name := range directive.Children(syntax.Item) {
 			if o.declares[name.Name] = true; e.names != nil {
 				e.names[name.Name] = file.OriginalName(name)
+				o.listed[name.Name] = nameID{e.file, e.names[name.Name]}
 			}
 		}
 		o.imports = append(o.imports, e)
@@ -65,6 +73,21 @@ func newOutline(source string, resolve func(target string) string) *outline {
 	for tag := range syntax.Tags(file.Comments) {
 		if tag.Name == "inheritdoc" && !o.declares[tag.Subject] {
 			o.mentions[tag.Subject] = true
+		}
+	}
+	return o
+}
+
+// guessOutline takes each word for a name that the file uses, and each path for a global import.
+func guessOutline(source string, resolve func(target string) string) *outline {
+	o := &outline{mentions: map[string]bool{}, isBroken: true}
+	source = workspace.Decode(source)
+	for word := range strings.FieldsFuncSeq(source, func(r rune) bool { return r > unicode.MaxASCII || !syntax.IsWordByte(byte(r)) }) {
+		o.mentions[word] = true
+	}
+	for piece := range strings.FieldsFuncSeq(source, func(r rune) bool { return strings.ContainsRune("\"';\n", r) }) {
+		if strings.HasSuffix(piece, ".sol") {
+			o.imports = append(o.imports, edge{file: resolve(piece), isGlobal: true})
 		}
 	}
 	return o

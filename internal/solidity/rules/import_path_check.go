@@ -16,8 +16,8 @@ var importPathCheck = &Rule{
 		Help:    "Further folders to look in, relative to the project root. `[~dependenciesPath]` stands for the usual ones, which are always searched.",
 		parse:   parseTexts,
 	},
-	Notes: "A path that starts with `./` or `../` is sought only beside the importing file. Any other is sought through the remappings " +
-		"in `remappings.txt` and `foundry.toml`, in Foundry's libraries, in `node_modules`, beside the importing file, and under the root " +
+	Notes: "A path that starts with `./` or `../` is sought only beside the importing file. Any other is sought as " +
+		"Foundry and Hardhat would, through remappings, libraries and npm packages, and then beside the importing file and under the root " +
 		"and its `contracts`, `src`, `lib`, `artifacts`, `cache` and `out`.",
 	Bad:  `import {Vault} from "./Valut.sol";`,
 	Good: `import {Vault} from "./Vault.sol";`,

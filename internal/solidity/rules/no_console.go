@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"sync"
@@ -15,7 +16,7 @@ var noConsole = &Rule{
 	Recommended: true,
 	IsError:     true,
 	Summary:     "Remove Hardhat's and Foundry's `console` logging before you deploy.",
-	Fix: "Removes each log, then the import once nothing uses it. Unsafe if it calls a function that may change state or revert; " +
+	Fix: "Removes each log, then the import once nothing uses it. Unsafe in a script, or if it calls a function that may change state or revert; " +
 		"not made if an argument assigns.",
 	Bad: `import "hardhat/console.sol";
 function deposit(uint256 amount) {
@@ -62,6 +63,9 @@ func (p *Pass) removeLog(call *syntax.Node) *lint.Fix {
 	if statement.Role != syntax.Item {
 		// Otherwise the next statement would become the body.
 		fix = lint.SafeFix(replace(statement, "{}"))
+	}
+	if p.Project.IsScript() {
+		fix.Withheld = "a script's logs are its output"
 	}
 	if own := p.Target(method); own != nil && !own.Has(syntax.View|syntax.Pure) || own == nil && !isStandardLog(method.Name) {
 		fix.Withheld = method.Name + " may do more than log"
@@ -134,8 +138,11 @@ func (p *Pass) removeConsoleImport(directive *syntax.Node, consoleIsUsed bool) *
 		return lint.NoFix("the file still uses the console")
 	case p.strandsDoc(directive):
 		return lint.NoFix(strandedDoc)
-	case slices.ContainsFunc(names, p.Project.PassesOn):
-		return lint.UnsafeFix("another file gets the console through this import", p.remove(directive))
+	}
+	for _, name := range names {
+		if passesOn, doubt := p.Project.PassesOn(name); passesOn || doubt != "" {
+			return lint.UnsafeFix(cmp.Or(doubt, "another file gets the console through this import"), p.remove(directive))
+		}
 	}
 	return lint.SafeFix(p.remove(directive))
 }

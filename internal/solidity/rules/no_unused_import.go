@@ -14,7 +14,7 @@ var noUnusedImport = &Rule{
 	Category:    bestPractices,
 	Recommended: true,
 	Summary:     "Remove imported names that the file never uses.",
-	Fix: "Removes the name, and the directive with its last name. Unsafe if another file of the project gets the name through this one, " +
+	Fix: "Removes the name, and the directive with its last name. Unsafe if another file of the repository gets, or may get, the name through this one, " +
 		"if the file holds nothing but imports, or if they lead to a cycle that a contract inherits across.",
 	Notes: "A use in assembly or after `@inheritdoc` counts.",
 	Bad: `import {Vault, Share} from "./Vault.sol";
@@ -27,11 +27,17 @@ contract Pool is Vault {}`,
 		for _, directive := range p.All(syntax.Import) {
 			// Safe removals must keep the other unused names, so each sort is planned apart.
 			unused, safe := map[*syntax.Node]bool{}, map[*syntax.Node]bool{}
+			doubt := ""
 			for name := range directive.Children(syntax.Item) {
 				if !name.Has(syntax.Used) && len(inheritdocs()[name.Name]) == 0 && !p.Muted(name) {
 					unused[name] = true
-					if !onlyImports && !p.Project.PassesOn(name.Name) {
+					if onlyImports {
+						continue
+					}
+					if passesOn, why := p.Project.PassesOn(name.Name); !passesOn && why == "" {
 						safe[name] = true
+					} else {
+						doubt = cmp.Or(doubt, why)
 					}
 				}
 			}
@@ -39,7 +45,7 @@ contract Pool is Vault {}`,
 				continue
 			}
 			safeFixes := p.removeImportedNames(directive, safe, "")
-			unsafeFixes := p.removeImportedNames(directive, unused, "other files may import the name from this one")
+			unsafeFixes := p.removeImportedNames(directive, unused, cmp.Or(doubt, "other files may import the name from this one"))
 			for name := range directive.Children(syntax.Item) {
 				if unused[name] {
 					p.ReportFix(name, "Remove the unused import "+name.Name, cmp.Or(safeFixes[name], unsafeFixes[name]))

@@ -12,14 +12,17 @@ import (
 type Project interface {
 	// Finds reports whether an import leads to a file. It also looks under folders.
 	Finds(importPath string, folders []string) bool
+	// IsScript reports whether the file is a script, which is run and not deployed.
+	IsScript() bool
 	// PassesOn reports whether another file gets name by importing this one.
-	PassesOn(name string) bool
+	// If none is known to, doubt says why that cannot be ruled out.
+	PassesOn(name string) (yes bool, doubt string)
 	// Imports says whether this file's global imports bring in name.
 	Imports(name string) (yes, known bool)
 	// Inherits says whether bases, which other files declare, hand down a member called name.
 	Inherits(bases []string, name string) (yes, known bool)
 	// HeirHas reports whether some contract derives from contract and has, or inherits, a member called name.
-	HeirHas(contract, name string) bool
+	HeirHas(contract, name string) (yes bool, doubt string)
 	// ImportOrderMatters reports whether the file's imports lead to a cycle that a contract inherits across.
 	// The compiler then rejects some orders of imports.
 	ImportOrderMatters() bool

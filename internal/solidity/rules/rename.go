@@ -150,17 +150,21 @@ func (p *Pass) renameObstacle(decl *syntax.Node, name string) (obstacle, doubt s
 	}
 	inherited, known := p.inherits(decl.Parent, name)
 	sharesName, _ := p.inherits(decl.Parent, decl.Name)
+	heirHas := false
+	if decl.Kind == syntax.Function {
+		heirHas, doubt = p.Project.HeirHas(decl.Parent.Name, name)
+	}
 	switch {
 	case inherited:
 		return "a base contract declares " + name, ""
 	case sharesName || decl.Has(syntax.Overrides) && len(r.members[familyName{r.familyOf(decl.Parent), decl.Name}]) == 1:
 		return "a base contract in another file declares " + decl.Name + " too", ""
-	case decl.Kind == syntax.Function && p.Project.HeirHas(decl.Parent.Name, name):
+	case heirHas:
 		return "a derived contract already has " + name, ""
 	case !known:
 		return "", "a base contract that cannot be read may declare " + name
 	}
-	return "", ""
+	return "", doubt
 }
 
 // isReachedThroughValues reports whether x.name or a label could mean decl, for an x of unknown type.

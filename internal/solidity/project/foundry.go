@@ -1,0 +1,150 @@
+package project
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/pelletier/go-toml/v2"
+)
+
+const (
+	foundryConfig  = "foundry.toml"
+	soldeerFolder  = "dependencies"
+	defaultProfile = "default"
+)
+
+// foundry is the profile in force of one foundry.toml. Its paths start from that file's folder.
+type foundry struct {
+	Src, Test, Script string
+	Libs, Remappings  []string
+	AutoDetect        bool          `toml:"auto_detect_remappings"`
+	Solc              string        `toml:"solc"`
+	SolcVersion       string        `toml:"solc_version"`
+	EVMVersion        string        `toml:"evm_version"`
+	Restrictions      []restriction `toml:"compilation_restrictions"`
+	// usesSoldeer is true if the file has a table of dependencies.
+	usesSoldeer bool
+	// err says why the settings are only the defaults.
+	err error
+}
+
+// restriction narrows the compiler for the files that match a glob.
+type restriction struct {
+	Paths, Version string
+	EVMVersion     string `toml:"evm_version"`
+}
+
+// installFolders lists where Forge and Soldeer put libraries.
+func (f *foundry) installFolders() []string { return append(slices.Clone(f.Libs), soldeerFolder) }
+
+// foundry is nil for a folder that has no foundry.toml.
+func (m *Model) foundry(dir string) *foundry {
+	return m.foundries.get(dir, func() *foundry {
+		if file := m.join(dir, foundryConfig); m.kind(file) == absent && !m.root.IsLink(file) {
+			return nil
+		}
+		f := m.foundryDefaults(dir)
+		if err := m.readFoundry(dir, f); err != nil {
+			f = m.foundryDefaults(dir)
+			f.err = err
+			m.complain(dir, fmt.Sprintf("the folders and remappings of %s were not used: %v; correct it", m.join(dir, foundryConfig), err))
+		}
+		return f
+	})
+}
+
+// foundryDefaults depend on which folders there are.
+func (m *Model) foundryDefaults(dir string) *foundry {
+	f := &foundry{Src: "src", Test: "test", Script: "script", AutoDetect: true}
+	if m.has(dir, "contracts") && !m.has(dir, "src") {
+		f.Src = "contracts"
+	}
+	if m.has(dir, "lib") || !m.has(dir, nodeModules) {
+		f.Libs = []string{"lib"}
+	}
+	if m.has(dir, nodeModules) {
+		f.Libs = append(f.Libs, nodeModules)
+	}
+	return f
+}
+
+// table is a TOML table.
+type table = map[string]any
+
+func (m *Model) readFoundry(dir string, into *foundry) error {
+	own, err := m.readTOML(m.join(dir, foundryConfig))
+	if err != nil {
+		return err
+	}
+	names := slices.Compact([]string{defaultProfile, cmp.Or(m.profile, defaultProfile)})
+	// Only the profile in force can name a base, which then lies under each profile of the file.
+	baseFile, replacesLists := extended(profile(own, names[len(names)-1]))
+	var base table
+	if baseFile != "" {
+		if base, err = m.readTOML(m.join(dir, baseFile)); err != nil {
+			return fmt.Errorf("it extends %s: %w", baseFile, err)
+		}
+	}
+	settings := table{}
+	for _, name := range names {
+		layer := profile(base, name)
+		for key, value := range profile(own, name) {
+			inherited, _ := layer[key].([]any)
+			if list, isList := value.([]any); isList && !replacesLists {
+				value = slices.Concat(inherited, list)
+			}
+			layer[key] = value
+		}
+		maps.Copy(settings, layer)
+	}
+	// The round trip gives the merged settings their types.
+	merged, err := toml.Marshal(settings)
+	if err == nil {
+		err = toml.Unmarshal(merged, into)
+	}
+	if wrong, ok := errors.AsType[*toml.DecodeError](err); ok {
+		return fmt.Errorf("%s has the wrong type", cmp.Or(strings.Join(wrong.Key(), "."), "a setting"))
+	}
+	into.usesSoldeer = own[soldeerFolder] != nil
+	return err
+}
+
+func (m *Model) readTOML(file string) (table, error) {
+	text, err := m.root.ReadText(file)
+	if err != nil {
+		return nil, err
+	}
+	var document table
+	err = toml.Unmarshal([]byte(text), &document)
+	if wrong, ok := errors.AsType[*toml.DecodeError](err); ok {
+		line, _ := wrong.Position()
+		return nil, fmt.Errorf("line %d is not valid TOML", line)
+	}
+	return document, err
+}
+
+// profile copies the settings of [profile.NAME], and of [NAME] as old files have it. A dash in a key counts as an underscore.
+func profile(document table, name string) table {
+	profiles, _ := document["profile"].(table)
+	settings := table{}
+	for _, section := range []any{document[name], profiles[name]} {
+		section, _ := section.(table)
+		for key, value := range section {
+			settings[strings.ReplaceAll(key, "-", "_")] = value
+		}
+	}
+	return settings
+}
+
+func extended(settings table) (file string, replacesLists bool) {
+	if long, ok := settings["extends"].(table); ok {
+		file, _ = long["path"].(string)
+		return file, long["strategy"] == "replace-arrays"
+	}
+	file, _ = settings["extends"].(string)
+	return file, false
+}

@@ -1,0 +1,183 @@
+package project
+
+import (
+	"path"
+	"slices"
+	"strings"
+)
+
+// Missing is a dependency that is not installed. Those of one run can be compared with == on their values.
+type Missing struct {
+	// Name is the npm package, or the folder that the library belongs in.
+	Name string
+	// Install is the command that installs what the project lists. It is "" if nothing lists
+	// this dependency, which may then be misspelt, or come from a tool that is not known here.
+	Install string
+	// Dir is the folder to run Install in.
+	Dir string
+}
+
+// Advice says what to do, in a clause.
+func (d Missing) Advice() string {
+	switch {
+	case d.Install == "":
+		return d.Name + " is not installed; add it to the project's dependencies, or remap it"
+	case d.Dir == ".":
+		return d.Name + " is not installed; run `" + d.Install + "`"
+	}
+	return d.Name + " is not installed; run `" + d.Install + "` in " + d.Dir
+}
+
+const updateSubmodules = "git submodule update --init --recursive"
+
+// missing is nil if the folder or package that an import points into is there.
+func (p Package) missing(from, importPath, expected string) *Missing {
+	m, dir := p.model, path.Dir(from)
+	if expected != "" {
+		if absent := p.missingAround(expected); absent != nil || IsRelative(importPath) || !m.IsDependency(path.Dir(expected)) {
+			return absent
+		}
+		// A library that is there, in the version that the project chose, lacks the file.
+		if m.hardhat(p.Dir) == nil {
+			return nil
+		}
+	}
+	name, subpath := splitPackage(importPath)
+	if scheme, _, isURL := strings.Cut(importPath, "://"); isURL && !strings.Contains(scheme, "/") {
+		return &Missing{Name: importPath, Dir: p.Dir}
+	}
+	if subpath == "" || m.npmPackage(dir, name) != "" || m.npmPackage(p.Dir, name) != "" {
+		return nil
+	}
+	if listed := m.listedInNPM(dir, name); listed != nil {
+		return listed
+	}
+	if expected != "" || slices.ContainsFunc(p.basesFor(dir), func(base string) bool { return m.isFilled(m.join(base, name)) }) {
+		return nil
+	}
+	// A library may go by any name, through remappings of its own.
+	return p.anyMissing(name)
+}
+
+// missingAround finds the submodule, npm package or library that file would lie in, if that is absent.
+func (p Package) missingAround(file string) *Missing {
+	m := p.model
+	// The outermost folder that is absent is the one to install.
+	for _, dir := range slices.Backward(slices.Collect(m.upFrom(path.Dir(file)))) {
+		if holdsRoot(dir) || m.isFilled(dir) {
+			continue
+		}
+		store := path.Dir(dir)
+		if strings.HasPrefix(path.Base(store), "@") {
+			store = path.Dir(store)
+		}
+		if path.Base(dir) == nodeModules {
+			store = dir
+		}
+		switch owner := m.packageAt(dir); {
+		case path.Base(store) == nodeModules:
+			name, _ := splitPackage(m.relative(store, file))
+			if listed := m.listedInNPM(path.Dir(store), name); listed != nil {
+				return listed
+			}
+			return &Missing{Name: name, Dir: owner.Dir}
+		case m.submoduleAround(file) != nil:
+			return m.submoduleAround(file)
+		case m.DependencyFolder(dir) == dir:
+			name, _, _ := strings.Cut(m.relative(dir, file), "/")
+			return owner.missingLibrary(path.Join(dir, name))
+		case m.IsDependency(dir) && (m.DependencyFolder(dir) == store || isLibraryStore(path.Base(store)) && m.has(path.Dir(store), foundryConfig)):
+			return owner.missingLibrary(dir)
+		case m.IsDependency(dir) && path.Base(dir) == "lib" && m.has(store, foundryConfig):
+			return owner.missingLibrary(dir)
+		}
+		break
+	}
+	return nil
+}
+
+func (m *Model) isFilled(dir string) bool {
+	return m.filled.get(dir, func() bool { return len(m.root.Names(dir)) > 0 })
+}
+
+func (m *Model) submoduleAround(file string) *Missing {
+	for top := range m.upFrom(path.Dir(file)) {
+		for _, dir := range m.submodulesOf(top) {
+			if holds(dir, file) && !m.isFilled(dir) {
+				return m.missingSubmodule(top, dir)
+			}
+		}
+	}
+	return nil
+}
+
+func (m *Model) missingSubmodule(top, dir string) *Missing {
+	if m.IsDependency(top) {
+		top = m.packageAt(top).Dir
+	}
+	return &Missing{Name: dir, Install: updateSubmodules, Dir: top}
+}
+
+func (p Package) missingLibrary(dir string) *Missing {
+	absent := &Missing{Name: dir, Dir: p.Dir}
+	if f := p.model.foundry(p.Dir); f != nil && f.usesSoldeer {
+		absent.Install = "forge soldeer install"
+	}
+	return absent
+}
+
+// anyMissing blames an unknown name on what the package has not installed, if there is any such thing.
+func (p Package) anyMissing(name string) *Missing {
+	m := p.model
+	var absent *Missing
+	for top := range m.upFrom(p.Dir) {
+		for queue := []string{top}; len(queue) > 0; queue = queue[1:] {
+			for _, dir := range m.submodulesOf(queue[0]) {
+				switch {
+				case !m.IsDependency(dir) || dir == queue[0] || !holds(queue[0], dir):
+				case m.isFilled(dir):
+					queue = append(queue, dir)
+				case absent == nil || path.Base(dir) == name:
+					absent = m.missingSubmodule(queue[0], dir)
+				}
+			}
+		}
+	}
+	switch {
+	case absent != nil && path.Base(absent.Name) != name:
+		absent.Name = name
+		return absent
+	case absent != nil:
+		return absent
+	case m.isFilled(m.join(p.Dir, soldeerFolder)):
+		return &Missing{Name: name, Dir: p.Dir}
+	}
+	return p.missingLibrary(name)
+}
+
+// listedInNPM is nil unless a package.json at or above dir depends on name.
+func (m *Model) listedInNPM(dir, name string) *Missing {
+	for above := range m.upFrom(dir) {
+		if m.manifest(above).requires[name] {
+			return m.missingPackage(above, name)
+		}
+	}
+	return nil
+}
+
+// missingPackage takes the package manager, and where to run it, from the nearest lock file.
+func (m *Model) missingPackage(dir, name string) *Missing {
+	if vendored := m.DependencyFolder(dir); path.Base(vendored) == nodeModules {
+		dir = path.Dir(vendored)
+	}
+	for above := range m.upFrom(dir) {
+		for _, manager := range [...]struct{ lock, command string }{
+			{"package-lock.json", "npm"}, {"pnpm-lock.yaml", "pnpm"}, {"yarn.lock", "yarn"}, {"bun.lock", "bun"}, {"bun.lockb", "bun"},
+		} {
+			if m.has(above, manager.lock) {
+				return &Missing{Name: name, Install: manager.command + " install", Dir: above}
+			}
+		}
+	}
+	return &Missing{Name: name, Install: "npm install", Dir: dir}
+}
