@@ -5,11 +5,17 @@ run:
   allow-parallel-runners: true
 
 linters:
-  enable: [bodyclose, depguard, errorlint, gocritic, misspell, nolintlint, revive, unconvert, usetesting]
+  enable: [bodyclose, depguard, errorlint, forbidigo, gocritic, misspell, nolintlint, revive, unconvert, usetesting]
   settings:
     errcheck:
       # Output errors surface where the stream is flushed or closed.
       exclude-functions: [fmt.Fprint, fmt.Fprintf, fmt.Fprintln, (io.Writer).Write, (*bufio.Writer).WriteString, (*bufio.Writer).WriteByte]
+    # The packages that need os for other ends than reading still may not read with it.
+    forbidigo:
+      analyze-types: true
+      forbid:
+        - { pattern: '^os\.(ReadFile|Open|OpenFile|OpenRoot|DirFS)$', msg: read through workspace }
+        - { pattern: '^filepath\.(Walk|WalkDir|Glob)$', msg: choose files through workspace }
     depguard:
       rules:
         only-the-edge-speaks-mcp:
@@ -49,6 +55,33 @@ linters:
             - { pkg: github.com/solhint-mcp/solhint-mcp/internal/solidity, desc: engines do not import each other }
             - { pkg: github.com/solhint-mcp/solhint-mcp/internal/jsts, desc: engines do not import each other }
             - { pkg: github.com/solhint-mcp/solhint-mcp/internal/agentconfig, desc: engines do not import each other }
+        agentconfig-stands-alone:
+          files: ["**/internal/agentconfig/**", "!$test"]
+          deny:
+            - { pkg: github.com/solhint-mcp/solhint-mcp/internal/check, desc: engines do not know their caller }
+            - { pkg: github.com/solhint-mcp/solhint-mcp/internal/solidity, desc: engines do not import each other }
+            - { pkg: github.com/solhint-mcp/solhint-mcp/internal/jsts, desc: engines do not import each other }
+            - { pkg: github.com/solhint-mcp/solhint-mcp/internal/protobuf, desc: engines do not import each other }
+        only-adapters-call-jobs:
+          files: ["!**/internal/cli/**", "!**/server/**", "!$test"]
+          deny:
+            - { pkg: github.com/solhint-mcp/solhint-mcp/internal/app, desc: only the command line and the server call jobs }
+        lint-code-reads-through-workspace:
+          files:
+            - "**/internal/app/**"
+            - "**/internal/lint/**"
+            - "**/internal/check/*.go"
+            - "**/internal/check/cluster/**"
+            - "**/internal/agentconfig/**"
+            - "**/internal/protobuf/**"
+            - "**/internal/solidity/**"
+            - "!**/internal/agentconfig/connect.go" # It starts servers, with their environment.
+            - "!**/internal/solidity/worker/**" # It starts Node.
+            - "!**/internal/solidity/fixture/**"
+            - "!$test"
+          deny:
+            - { pkg: os$, desc: "a snapshot need not be the disk: use workspace" }
+            - { pkg: io/ioutil, desc: use workspace }
         toolset-knows-no-lint:
           files: ["**/internal/toolset/**", "!$test"]
           deny:
@@ -66,6 +99,10 @@ linters:
             - { pkg: github.com/solhint-mcp/solhint-mcp/internal/workspace, desc: rules reach files through their pass }
   exclusions:
     presets: [std-error-handling]
+    rules:
+      - { linters: [forbidigo], path-except: '^(server|internal/(agentconfig|app|check|jsts|lint|protobuf|report|setup|solidity))/' }
+      # These read the program's own state and fixtures, never a project.
+      - { linters: [forbidigo], path: '_test\.go$|^internal/(check/loops|solidity/fixture)/' }
 
 formatters:
   enable: [gofmt, goimports]

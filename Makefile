@@ -5,7 +5,7 @@ PEERS := e2e/node_modules/.package-lock.json
 RELEASE_PEERS := e2e/release/node_modules/.package-lock.json
 NODE_BIN := e2e/node_modules/.bin
 
-.PHONY: build docs test test-unit test-e2e test-release lint lint-config lock bench fuzz stress
+.PHONY: build docs test test-unit test-e2e test-release lint lint-config api lock bench fuzz stress
 
 build:
 	CGO_ENABLED=0 go build -o bin/solhint-mcp$(EXE) ./cmd/solhint-mcp
@@ -24,7 +24,7 @@ test-release: build $(PEERS) $(RELEASE_PEERS) bin/goreleaser$(EXE) bin/mcp-regis
 	go mod download
 	go test -tags e2e,release -count=1 -timeout 40m ./e2e/release
 
-lint: bin/golangci-lint$(EXE) bin/actionlint$(EXE) $(PEERS) lint-config
+lint: bin/golangci-lint$(EXE) bin/actionlint$(EXE) $(PEERS) lint-config api
 	bin/golangci-lint$(EXE) run
 	GOOS=darwin go vet ./...
 	GOOS=windows go vet ./...
@@ -37,6 +37,9 @@ lint-config: build
 	bin/solhint-mcp$(EXE) tools verify-pin -- bin/solhint-mcp$(EXE)
 	bin/solhint-mcp$(EXE) lint-config --fail-on warning --ignore examples/ --ignore testdata/ \
 		. $(filter-out docs/agent-config.md docs/tool-pins.md,$(wildcard *.md docs/*.md))
+
+api: bin/apidiff$(EXE)
+	.ci/api
 
 # Run this after changing a tool's definition, and commit tools.lock.json.
 lock: build
@@ -81,4 +84,7 @@ bin/mcp-registry$(EXE): tools/registry/go.mod
 	$(BUILD_TOOL)
 
 bin/actionlint$(EXE): tools/actionlint/go.mod
+	$(BUILD_TOOL)
+
+bin/apidiff$(EXE): tools/apidiff/go.mod
 	$(BUILD_TOOL)

@@ -20,6 +20,7 @@ var suites = []suite{
 	{"startup", benchStartup},
 	{"protobuf", benchProtobuf},
 	{"check", benchCheck},
+	{"calls", benchCalls},
 	{"release", benchRelease},
 }
 

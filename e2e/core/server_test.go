@@ -5,9 +5,7 @@ package core_test
 import (
 	"fmt"
 	"net/url"
-	"os"
 	"path/filepath"
-	"regexp"
 	"runtime"
 	"strconv"
 	"strings"
@@ -78,10 +76,8 @@ func TestMemoryDoesNotFollowTheNumberOfCalls(t *testing.T) {
 			t.Error(text)
 		}
 	})
-	status, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", client.Process.Pid))
-	peak, _ := strconv.Atoi(string(regexp.MustCompile(`VmHWM:\s*(\d+)`).FindSubmatch(status)[1]))
-	if t.Logf("the peak was %d MB", peak>>10); peak>>10 >= 600 {
-		t.Fail()
+	if peak := client.PeakMB(); peak == 0 || peak >= 600 {
+		t.Errorf("the peak was %d MB", peak)
 	}
 }
 

@@ -3,6 +3,7 @@ package harness
 import (
 	"context"
 	"encoding/json"
+	"fmt"
 	"os"
 	"os/exec"
 	"strings"
@@ -47,6 +48,15 @@ func (c Client) Text(t testing.TB, tool string, args map[string]any) (text strin
 		t.Errorf("the reply of %s has %d bytes", tool, len(encoded))
 	}
 	return result.Content[0].(*mcp.TextContent).Text, result.IsError
+}
+
+// PeakMB is the most memory that the server has held so far, or 0 on a system other than Linux.
+func (c Client) PeakMB() int {
+	status, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", c.Process.Pid))
+	_, line, _ := strings.Cut(string(status), "VmHWM:")
+	kilobytes := 0
+	_, _ = fmt.Sscan(line, &kilobytes)
+	return kilobytes >> 10
 }
 
 // Contains fails the test unless text holds each of wanted.
