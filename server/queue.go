@@ -9,14 +9,13 @@ import (
 	"github.com/solhint-mcp/solhint-mcp/internal/parallel"
 )
 
-// lane is the line in which a tool's calls wait for their turn.
+// lane is the line in which a tool's calls wait for their turn. The zero lane is for
+// tools that answer in milliseconds, unless their input is huge.
 type lane int
 
 const (
-	// lintLane is for tools that answer in milliseconds, unless their input is huge.
-	lintLane lane = iota
 	// checkLane is for tools that may wait on a compiler for minutes, and must not hold up the others.
-	checkLane
+	checkLane lane = iota + 1
 	// noLane is for tools that run no engine.
 	noLane
 )

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 
-	"github.com/solhint-mcp/solhint-mcp/internal/agentconfig"
 	"github.com/solhint-mcp/solhint-mcp/internal/lint"
 	"github.com/solhint-mcp/solhint-mcp/internal/protobuf"
 )
@@ -59,13 +58,4 @@ func (a *App) LintProto(ctx context.Context, targets []string, job Job) (*protob
 	job.Paths = paths
 	outcome, err := a.run(ctx, a.protobuf, job)
 	return protobuf.NewReport(outcome, failed), err
-}
-
-// LintAgentConfig checks the instruction files and host configs among targets, or in the
-// whole project. Each of toolLists has the form [SERVER=]FILE.
-func (a *App) LintAgentConfig(ctx context.Context, targets, toolLists []string) (*agentconfig.Report, error) {
-	if a.root == nil {
-		return nil, a.rootErr
-	}
-	return a.agentConfig.Check(ctx, targets, toolLists)
 }

@@ -47,12 +47,7 @@ func (a *App) SoliditySources(ctx context.Context, targets ...string) (Sources, 
 		sources.Paths, sources.Patterns = append(sources.Paths, paths...), append(sources.Patterns, pattern)
 	}
 	if len(targets) > 1 { // Two targets may lead to one file.
-		chosen, err := a.root.Select(ctx, sources.Paths, workspace.Filter{Wanted: a.solhint.Handles})
-		for _, failure := range chosen.Refused { // The engine says why each cannot be read.
-			chosen.Files = append(chosen.Files, failure.Target)
-		}
-		sources.Paths = chosen.Files
-		return sources, err
+		sources.Paths = a.root.Distinct(sources.Paths)
 	}
 	return sources, nil
 }

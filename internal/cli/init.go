@@ -8,7 +8,6 @@ import (
 	"io"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"runtime"
 	"slices"
 	"strings"
@@ -63,7 +62,7 @@ func (r *initRun) setUp(ctx context.Context, clientIDs []string) error {
 		return err
 	}
 	defer root.Close()
-	if dir := root.Dir(); filepath.Dir(dir) == dir || isHome(dir) {
+	if dir := root.Dir(); workspace.IsAboveProjects(dir) {
 		return fmt.Errorf("%s is not a project; run init in the project's folder", dir)
 	}
 	machine, err := thisMachine(root.Dir())
@@ -171,7 +170,7 @@ func thisMachine(project string) (setup.Machine, error) {
 		return setup.Machine{}, err
 	}
 	// A link on the PATH outlasts an upgrade, where the file behind it, as in Homebrew's cellar, does not.
-	if link, err := exec.LookPath(buildinfo.Name); err == nil && isSameFile(link, program) {
+	if link, err := exec.LookPath(buildinfo.Name); err == nil && workspace.SameFile(link, program) {
 		program = link
 	}
 	machine := setup.Machine{OS: runtime.GOOS, Project: project, Program: program}

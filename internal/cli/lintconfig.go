@@ -11,21 +11,20 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/solhint-mcp/solhint-mcp/internal/agentconfig"
+	"github.com/solhint-mcp/solhint-mcp/internal/app"
 	"github.com/solhint-mcp/solhint-mcp/internal/report"
 	"github.com/solhint-mcp/solhint-mcp/internal/toolset"
 	"github.com/solhint-mcp/solhint-mcp/internal/workspace"
-	"github.com/solhint-mcp/solhint-mcp/server"
 )
 
 type lintConfigFlags struct {
 	snapshots, pins, ignore  []string
-	user                     bool
 	jsonFile, failOn, format string
-	options                  agentconfig.Options
+	job                      app.AgentSetup
 }
 
 func newLintConfigCommand() *cobra.Command {
-	f := lintConfigFlags{options: agentconfig.Options{OwnTools: server.Tools}}
+	var f lintConfigFlags
 	cmd := &cobra.Command{
 		Use:   "lint-config [PATH...]",
 		Short: "Check agent instructions and MCP host configs against the tools that exist",
@@ -40,14 +39,17 @@ could not be read.`,
 		Example: `  solhint-mcp lint-config
   solhint-mcp lint-config --snapshot notes=notes.json --fail-on warning
   solhint-mcp lint-config --connect --user CLAUDE.md`,
-		RunE: f.run,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			f.job.Targets, f.job.Ignore = args, workspace.ParseIgnore(strings.Join(f.ignore, "\n"))
+			return withApp(app.Options{}, func(project *app.App, files *workspace.Snapshot) error { return f.run(cmd, project, files.Dir()) })
+		},
 	}
 	flags := cmd.Flags()
 	flags.StringArrayVar(&f.snapshots, "snapshot", nil, "take a server's tools from `[SERVER=]FILE`, as 'tools list --json' writes it (repeatable)")
 	flags.StringArrayVar(&f.pins, "pin", nil, "take a server's tools from the lock `[SERVER=]FILE` (repeatable)")
-	flags.BoolVar(&f.options.Connect, "connect", false, "ask the configured servers for their tools; this runs the commands in the configs")
-	flags.DurationVar(&f.options.Timeout, "timeout", toolset.DefaultTimeout, "time allowed per server for --connect")
-	flags.BoolVar(&f.user, "user", false, "also read the hosts' configs in your home folder")
+	flags.BoolVar(&f.job.Connect, "connect", false, "ask the configured servers for their tools; this runs the commands in the configs")
+	flags.DurationVar(&f.job.Timeout, "timeout", toolset.DefaultTimeout, "time allowed per server for --connect")
+	flags.BoolVar(&f.job.User, "user", false, "also read the hosts' configs in your home folder")
 	flags.StringArrayVar(&f.ignore, "ignore", nil, "leave out files that match `PATTERN`, in gitignore syntax (repeatable)")
 	flags.StringVar(&f.jsonFile, "json", "", "write the report to `FILE` (- for standard output)")
 	flags.StringVar(&f.failOn, "fail-on", "error", "exit with 1 from this `LEVEL` up: error, warning or never")
@@ -55,7 +57,7 @@ could not be read.`,
 	return cmd
 }
 
-func (f *lintConfigFlags) run(cmd *cobra.Command, args []string) error {
+func (f *lintConfigFlags) run(cmd *cobra.Command, project *app.App, dir string) error {
 	if !slices.Contains([]string{"error", "warning", "never"}, f.failOn) {
 		return usageError(cmd, fmt.Errorf("--fail-on takes error, warning or never, not %q", f.failOn))
 	}
@@ -68,16 +70,12 @@ func (f *lintConfigFlags) run(cmd *cobra.Command, args []string) error {
 		if err != nil {
 			return err
 		}
-		f.options.Lists = append(f.options.Lists, list)
+		f.job.Lists = append(f.job.Lists, list)
 	}
-	var projects configProjects
-	if err := projects.open(cmd.Context(), args, workspace.ParseIgnore(strings.Join(f.ignore, "\n")), f.user); err != nil {
-		return err
-	}
-	if f.options.Connect && isTerminal(cmd.ErrOrStderr()) {
+	if f.job.Connect && isTerminal(cmd.ErrOrStderr()) {
 		fmt.Fprintln(cmd.ErrOrStderr(), "Asking the configured servers for their tools...")
 	}
-	outcome, err := agentconfig.Lint(cmd.Context(), projects, f.options)
+	outcome, err := project.LintAgentSetup(cmd.Context(), f.job)
 	if err != nil {
 		return err
 	}
@@ -90,7 +88,7 @@ func (f *lintConfigFlags) run(cmd *cobra.Command, args []string) error {
 	default:
 		result := outcome.Result()
 		printConfigNotes(cmd.ErrOrStderr(), outcome)
-		err = formatter.Write(out, report.Report{Files: result.Files, Degraded: result.Degraded, Dir: projects[0].Root.Dir(), Color: wantsColor(out)})
+		err = formatter.Write(out, report.Report{Files: result.Files, Degraded: result.Degraded, Dir: dir, Color: wantsColor(out)})
 	}
 	if err = errors.Join(err, writeJSON(cmd, f.jsonFile, outcome.JSON())); err != nil {
 		return err

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"os"
 	"path"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -66,7 +65,7 @@ func chooseRoot(options *server.Options, flag string) {
 		err = fmt.Errorf("%w; correct --root in this server's entry in the client", err)
 	case err != nil && fromHost != "":
 		err = fmt.Errorf("%w; correct %s, or add --root DIR to this server's arguments in the client", err, projectDirVariable)
-	case err == nil && flag == "" && (filepath.Dir(root.Dir()) == root.Dir() || isHome(root.Dir())):
+	case err == nil && flag == "" && workspace.IsAboveProjects(root.Dir()):
 		root.Close()
 		root, err = nil, errors.New("the server was started in "+root.Dir()+", which is not a project; add --root DIR to its arguments in the client")
 	}
@@ -81,7 +80,7 @@ var projectMarks = []string{
 }
 
 func looksLikeProject(folder *workspace.Snapshot) bool {
-	if repositoryOf(folder.Dir()) != "" {
+	if workspace.RepositoryOf(folder.Dir()) != "" {
 		return true
 	}
 	return slices.ContainsFunc(folder.Names("."), func(name string) bool {
@@ -90,15 +89,4 @@ func looksLikeProject(folder *workspace.Snapshot) bool {
 			return matches
 		})
 	})
-}
-
-func isHome(dir string) bool {
-	home, _ := os.UserHomeDir()
-	return isSameFile(home, dir)
-}
-
-func isSameFile(a, b string) bool {
-	aInfo, aErr := os.Stat(a)
-	bInfo, bErr := os.Stat(b)
-	return aErr == nil && bErr == nil && os.SameFile(aInfo, bInfo)
 }

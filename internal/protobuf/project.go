@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"maps"
-	"os"
 	"path"
 	"path/filepath"
 	"slices"
@@ -113,12 +112,11 @@ func projectFolder(name string) string {
 // refuseMove says why the file at from cannot be renamed to to, or returns "".
 func (p *project) refuseMove(from, to string) string {
 	files := p.root.Trusted()
-	own, err := files.Stat(from)
-	if err != nil || files.IsLink(from) || slices.Contains(slices.Collect(maps.Values(p.aliases)), from) {
+	if !files.Exists(from) || files.IsLink(from) || slices.Contains(slices.Collect(maps.Values(p.aliases)), from) {
 		return "a symbolic link is involved; rename the file and the link by hand"
 	}
 	// Where letter case is ignored, the new name may find the file itself.
-	if taken, err := files.Stat(to); files.IsLink(to) || err == nil && !os.SameFile(own, taken) {
+	if files.IsLink(to) || files.Exists(to) && !workspace.SameFile(files.Abs(from), files.Abs(to)) {
 		return to + " exists"
 	}
 	return ""

@@ -59,18 +59,34 @@ func (s Selection) Err() error {
 // Select lists the files that a user means by targets, which are files, folders
 // or globs. The error is that of ctx; all others are in the selection.
 func (s *Snapshot) Select(ctx context.Context, targets []string, filter Filter) (Selection, error) {
-	sel := &selector{Snapshot: s, Filter: filter, gitignores: map[string]Ignore{}, seen: map[string]bool{}, indexOf: map[string]int{}}
+	sel := s.newSelector(filter)
 	done := map[string]bool{}
 	for _, target := range targets {
 		if done[target] {
 			continue
 		}
 		done[target] = true
-		if err := sel.addTarget(ctx, target); err != nil {
+		if err := sel.addTarget(ctx, target, len(targets) == 1); err != nil {
 			sel.Refused = append(sel.Refused, Failure{target, err})
 		}
 	}
 	return sel.Selection, ctx.Err()
+}
+
+// Distinct keeps one of the paths of each file, as Select does.
+func (s *Snapshot) Distinct(paths []string) []string {
+	sel := s.newSelector(Filter{})
+	for _, file := range paths {
+		sel.add(named{file, sel.idOfFile(file)})
+	}
+	return sel.Files
+}
+
+func (s *Snapshot) newSelector(filter Filter) *selector {
+	return &selector{
+		Snapshot: s, Filter: filter,
+		gitignores: map[string]Ignore{}, folderIDs: map[string]string{}, seen: map[string]bool{}, indexOf: map[string]int{},
+	}
 }
 
 type selector struct {
@@ -79,12 +95,14 @@ type selector struct {
 	Selection
 
 	gitignores map[string]Ignore
+	folderIDs  map[string]string
 	// seen holds the paths so far, and indexOf the place in Files of each file.
 	seen    map[string]bool
 	indexOf map[string]int
 }
 
-func (s *selector) addTarget(ctx context.Context, target string) error {
+// addTarget does not look up the ID of a file that is alone, since no other can be the same.
+func (s *selector) addTarget(ctx context.Context, target string, alone bool) error {
 	name, err := s.Rel(target)
 	if err != nil && !s.Outside {
 		return err
@@ -98,7 +116,11 @@ func (s *selector) addTarget(ctx context.Context, target string) error {
 		return nil
 	case err == nil:
 		s.Named = append(s.Named, name)
-		s.add(named{name, s.ID(name)})
+		if alone {
+			s.Files = []string{name}
+		} else {
+			s.add(named{name, s.idOfFile(name)})
+		}
 		return nil
 	case !s.Globs || errors.Is(err, ErrOutside):
 		return err
@@ -136,6 +158,18 @@ func (s *selector) search(ctx context.Context, target, top string, enter, keep f
 	} else if len(found) == 0 {
 		s.Empty = append(s.Empty, target)
 	}
+}
+
+// idOfFile is ID, with each folder resolved once.
+func (s *selector) idOfFile(file string) string {
+	if s.IsLink(file) {
+		return s.ID(file)
+	}
+	dir := path.Dir(file)
+	if s.folderIDs[dir] == "" {
+		s.folderIDs[dir] = s.ID(dir)
+	}
+	return path.Join(s.folderIDs[dir], path.Base(file))
 }
 
 // add keeps a file under its own name if that is selected too, and else under the first.

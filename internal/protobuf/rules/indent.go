@@ -25,9 +25,9 @@ func setNewline(s *Settings, value any) error {
 var indent = &Rule{
 	ID: "INDENT", Default: true, category: layoutCategory,
 	summary: "Put each statement and closing brace on its own line, indented by its depth.",
-	notes:   "The comments above a statement are checked with it. An rpc may end in `{}`. As in protolint, `extensions` statements, " +
+	notes: "The comments above a statement are checked with it. An rpc may end in `{}`. As in protolint, `extensions` statements, " +
 		"the options of a oneof and the comments inside an rpc are not reported, though a fix of the file moves them too.",
-	fix:     "Indents the line, or breaks it. The further lines of a statement or comment move with the first.",
+	fix: "Indents the line, or breaks it. The further lines of a statement or comment move with the first.",
 	Options: []Option{
 		{"style", "`2` (the default), `4` or `tab`", func(s *Settings, value any) error {
 			var style string

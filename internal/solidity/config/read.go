@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"os"
 	"path"
 	"path/filepath"
 	"strings"
@@ -31,7 +30,7 @@ var searchNames = []string{
 
 // findBase looks for the main config from the root upwards, as far as the home folder. It may find none.
 func (l *Loader) findBase() (*document, error) {
-	home, _ := os.UserHomeDir()
+	home, _ := workspace.Home()
 	for _, dir := range l.root.Ancestors() {
 		for _, name := range searchNames {
 			if doc, err := l.readIfPresent(path.Join(dir, name)); doc != nil || err != nil {

@@ -1,11 +1,10 @@
-package cli
+package app
 
 import (
 	"context"
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -14,18 +13,47 @@ import (
 	"github.com/solhint-mcp/solhint-mcp/internal/workspace"
 )
 
-// configProjects are the folder trees of a run. The first is the working directory.
+// LintAgentConfig checks the instruction files and host configs among targets, or in the whole
+// project. It starts no server and reads nothing outside the root. Each of toolLists has the form [SERVER=]FILE.
+func (a *App) LintAgentConfig(ctx context.Context, targets, toolLists []string) (*agentconfig.Report, error) {
+	if a.root == nil {
+		return nil, a.rootErr
+	}
+	return a.agentConfig.Check(ctx, targets, toolLists)
+}
+
+// AgentSetup is a check of agent files that goes beyond the project, which only a person may ask for.
+type AgentSetup struct {
+	// Targets may lie in other projects.
+	Targets []string
+	Ignore  workspace.Ignore
+	// User adds the hosts' configs in the home folder.
+	User bool
+	agentconfig.Options
+}
+
+// LintAgentSetup checks agent files as a host that is started in the project would see them.
+func (a *App) LintAgentSetup(ctx context.Context, job AgentSetup) (*agentconfig.Report, error) {
+	if a.root == nil {
+		return nil, a.rootErr
+	}
+	projects := configProjects{{Root: a.root.Snapshot}}
+	if err := projects.open(ctx, job.Targets, job.Ignore, job.User); err != nil {
+		return nil, err
+	}
+	job.OwnTools = a.agentConfig.OwnTools
+	return agentconfig.Lint(ctx, projects, job.Options)
+}
+
+// configProjects are the folder trees of a run. The first is the app's.
 type configProjects []agentconfig.Project
 
 func (p *configProjects) open(ctx context.Context, targets []string, ignored workspace.Ignore, user bool) error {
-	if _, err := p.at(".", ""); err != nil {
-		return err
-	}
 	if len(targets) == 0 {
 		targets = []string{"."}
 	}
 	for _, target := range targets {
-		if _, err := os.Stat(target); errors.Is(err, fs.ErrNotExist) {
+		if _, err := (*p)[0].Root.Stat(target); errors.Is(err, fs.ErrNotExist) {
 			return fmt.Errorf("there is no file or folder %s; correct the path, or give none to check the working directory", target)
 		}
 		project, path, err := p.holding(target)
@@ -44,7 +72,7 @@ func (p *configProjects) open(ctx context.Context, targets []string, ignored wor
 	if !user {
 		return nil
 	}
-	homeDir, err := os.UserHomeDir()
+	homeDir, err := workspace.Home()
 	if err != nil {
 		return fmt.Errorf("--user needs a home folder: %w", err)
 	}
@@ -57,7 +85,7 @@ func (p *configProjects) open(ctx context.Context, targets []string, ignored wor
 
 // addRepositoryAround adds the servers that are defined above dir, since a host started in dir has them too.
 func (p *configProjects) addRepositoryAround(ctx context.Context, dir string) error {
-	top := repositoryOf(dir)
+	top := workspace.RepositoryOf(dir)
 	if top == "" || top == dir {
 		return nil
 	}
@@ -78,11 +106,8 @@ func (p *configProjects) holding(target string) (*agentconfig.Project, string, e
 	if path, err := (*p)[0].Root.Rel(target); err == nil {
 		return &(*p)[0], path, nil
 	}
-	absolute, err := filepath.Abs(target)
-	if err != nil {
-		return nil, "", err
-	}
-	dir := projectFolder(absolute)
+	absolute := (*p)[0].Root.Abs(target)
+	dir := projectFolder((*p)[0].Root, absolute)
 	project, err := p.at(dir, strings.TrimSuffix(filepath.ToSlash(dir), "/")+"/")
 	if err != nil {
 		return nil, "", err
@@ -105,11 +130,11 @@ func (p *configProjects) at(dir, label string) (*agentconfig.Project, error) {
 
 // projectFolder is the top of the repository that holds a path. Outside one, it
 // is the path's own folder, or the one that holds its .claude or the like.
-func projectFolder(path string) string {
-	if info, err := os.Stat(path); err != nil || !info.IsDir() {
+func projectFolder(files *workspace.Snapshot, path string) string {
+	if info, err := files.Stat(path); err != nil || !info.IsDir() {
 		path = filepath.Dir(path)
 	}
-	if top := repositoryOf(path); top != "" {
+	if top := workspace.RepositoryOf(path); top != "" {
 		return top
 	}
 	for dir := path; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
@@ -118,15 +143,4 @@ func projectFolder(path string) string {
 		}
 	}
 	return path
-}
-
-// repositoryOf is the top of the git repository that holds dir, or "". A home
-// folder under version control does not count: its configs are for --user.
-func repositoryOf(dir string) string {
-	for ; dir != filepath.Dir(dir) && !isHome(dir); dir = filepath.Dir(dir) {
-		if _, err := os.Stat(filepath.Join(dir, ".git")); err == nil {
-			return dir
-		}
-	}
-	return ""
 }
