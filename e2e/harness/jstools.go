@@ -8,6 +8,9 @@ import (
 
 // The pinned JavaScript tools, by their folders in e2e/node_modules.
 const (
+	ESLint8     = "eslint8"
+	ESLint9     = "eslint9"
+	ESLint10    = "eslint"
 	Oxlint      = "oxlint"
 	Biome       = "@biomejs/biome"
 	TypeScript5 = "typescript"
@@ -17,10 +20,8 @@ const (
 // LinkTools installs pinned tools in the project at dir as pnpm would, by links.
 func LinkTools(dir string, tools ...string) error {
 	for _, tool := range tools {
-		link := filepath.Join(dir, "node_modules", tool)
-		if tool == TypeScript7 {
-			link = filepath.Join(dir, "node_modules", TypeScript5)
-		}
+		name := map[string]string{TypeScript7: "typescript", ESLint8: "eslint", ESLint9: "eslint"}[tool]
+		link := filepath.Join(dir, "node_modules", cmp.Or(name, tool))
 		if err := cmp.Or(os.MkdirAll(filepath.Dir(link), 0o755), os.RemoveAll(link), os.Symlink(Peer(tool), link)); err != nil {
 			return err
 		}

@@ -15,12 +15,12 @@ const biomePackage = "@biomejs/biome"
 
 var biomeConfigs = []string{"biome.json", "biome.jsonc", ".biome.json", ".biome.jsonc"}
 
-type biome struct{}
+type biome struct{ *project }
 
 func (biome) Name() string { return "biome" }
 
 func (biome) Handles(path string) bool {
-	return isScript(path) || isComponent(path) || hasExtension(path, ".json", ".jsonc", ".css", ".graphql", ".gql")
+	return isScript(path) || isComponent(path) || hasExtension(path, ".json", ".jsonc", ".css", ".graphql", ".gql", ".html", ".svg", ".grit")
 }
 
 func (biome) traits() traits {
@@ -42,8 +42,11 @@ func (biome) traits() traits {
 	}
 }
 
+func (b biome) locator() func(dir string) home { return b.locate }
+
 // locate picks the folder of the nearest root config.
-func (biome) locate(dir, top string) home {
+func (b biome) locate(dir string) home {
+	top := b.Root.Dir()
 	at := home{dir: top}
 	var switches biomeSwitches
 	inherits := false

@@ -77,11 +77,11 @@ func (i install) command(dir string, args ...string) proc.Command {
 }
 
 func (i install) run(ctx context.Context, dir string, args ...string) (proc.Result, error) {
-	return run(ctx, i.command(dir, args...))
+	return run(ctx, i.command(dir, args...), nil)
 }
 
-func run(ctx context.Context, command proc.Command) (proc.Result, error) {
-	result, err := proc.Run(ctx, command)
+func run(ctx context.Context, command proc.Command, input []byte) (proc.Result, error) {
+	result, err := proc.RunWithInput(ctx, command, input)
 	if errors.Is(err, exec.ErrNotFound) {
 		err = errors.New("it needs Node.js, which is not on the PATH of this program; install it or extend PATH")
 	}
@@ -113,21 +113,6 @@ func decodeReport(result proc.Result, report any) bool {
 	return (result.ExitCode == 0 || result.ExitCode == 1) && json.NewDecoder(bytes.NewReader(result.Stdout[start:])).Decode(report) == nil
 }
 
-// declares reports whether a package.json from dir up to top depends on the package.
-func declares(dir, top, name string) bool {
-	for folder := range upwards(dir) {
-		var manifest struct{ Dependencies, DevDependencies map[string]string }
-		if !contains(top, folder) {
-			break
-		}
-		_ = readJSON(filepath.Join(folder, "package.json"), &manifest) // One that is missing declares nothing.
-		if manifest.Dependencies[name]+manifest.DevDependencies[name] != "" {
-			return true
-		}
-	}
-	return false
-}
-
 func notInstalled(name, engine string) string {
 	return fmt.Sprintf("%s is not installed; run npm install --save-dev %[1]s, or set engines.%s to false", name, engine)
 }
@@ -149,3 +134,15 @@ func isFolder(path string) bool {
 	info, err := workspace.Disk.Stat(path)
 	return err == nil && info.IsDir()
 }
+
+// firstFile returns the path of the first of names that is a file in dir, or "".
+func firstFile(dir string, names []string) string {
+	for _, name := range names {
+		if file := filepath.Join(dir, name); isFile(file) {
+			return file
+		}
+	}
+	return ""
+}
+
+func anyFile(dir string, names []string) bool { return firstFile(dir, names) != "" }

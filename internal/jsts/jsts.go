@@ -1,4 +1,4 @@
-// Package jsts runs a project's own Oxlint, tsc and Biome as engines.
+// Package jsts runs a project's own ESLint, Oxlint, tsc and Biome as engines.
 package jsts
 
 import (
@@ -16,7 +16,7 @@ import (
 	"github.com/solhint-mcp/solhint-mcp/internal/workspace"
 )
 
-// Options are what the three engines share.
+// Options are what the engines share.
 type Options struct {
 	Root  *workspace.Snapshot
 	Cache lint.Cache
@@ -27,15 +27,16 @@ type Options struct {
 }
 
 // Engines are the JavaScript and TypeScript engines of one project.
-type Engines struct{ Oxlint, TSC, Biome lint.Engine }
+type Engines struct{ ESLint, Oxlint, TSC, Biome lint.Engine }
 
 // New returns the engines. It touches no file.
 func New(options Options) Engines {
 	shared := &project{Options: options, disk: &fingerprint.Reader{Interesting: isProgramInput}}
 	return Engines{
-		Oxlint: &linter{shared, &oxlint{cache: options.Cache}},
+		ESLint: &linter{shared, eslint{shared}},
+		Oxlint: &linter{shared, &oxlint{shared}},
 		TSC:    &tsc{shared},
-		Biome:  &linter{shared, biome{}},
+		Biome:  &linter{shared, biome{shared}},
 	}
 }
 

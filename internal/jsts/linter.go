@@ -3,6 +3,7 @@ package jsts
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"path/filepath"
@@ -13,17 +14,18 @@ import (
 	"unicode/utf8"
 
 	"github.com/solhint-mcp/solhint-mcp/internal/lint"
+	"github.com/solhint-mcp/solhint-mcp/internal/parallel"
 	"github.com/solhint-mcp/solhint-mcp/internal/workspace"
 )
 
-// tool is what differs between Oxlint and Biome.
+// tool is what differs between ESLint, Oxlint and Biome.
 type tool interface {
 	Name() string
 	Handles(path string) bool
 	traits() traits
-	// locate says how the tool runs for the files in dir, which is in the project at top.
-	locate(dir, top string) home
-	// lint runs the tool on files, which are absolute and sorted.
+	// locator returns a function that says how the tool runs for the files in dir. It serves one job.
+	locator() func(dir string) home
+	// lint runs the tool on files, which are absolute and sorted. A batch that comes with an error still stands.
 	lint(ctx context.Context, at home, files []string) (batch, error)
 }
 
@@ -31,6 +33,12 @@ type traits struct {
 	packageName string
 	// idle says why the tool does not run where it is not wanted. With a cure, scripts there count as uncovered.
 	idle, cure string
+	// outsideConfig is the cure for a script that the tool's config does not match.
+	outsideConfig string
+	// isForScripts is true if the tool lints other kinds of file only through plugins, so that nobody misses it for those.
+	isForScripts bool
+	// takesAnyNumber is true if the tool is not given its files on the command line.
+	takesAnyNumber bool
 	// configs are the names of the tool's JSON configs, and scripts of those that are code.
 	configs, scripts []string
 	// context names the other files that the tool may read in a file's folder and above.
@@ -38,8 +46,17 @@ type traits struct {
 	// outside lists, by absolute path, configs that may apply to any project.
 	outside []string
 	// isFileLocal reports whether a config lets that version look at one file at a time.
+	// It is nil for a tool that may always look further, and so is never cached.
 	isFileLocal func(config map[string]any, version string) bool
 	counting    counting
+}
+
+// neededFor picks the files that go unchecked without the tool.
+func (t traits) neededFor(paths []string) []string {
+	if t.isForScripts {
+		return scriptsIn(paths)
+	}
+	return paths
 }
 
 // home is where a tool is started, and which install of it.
@@ -49,6 +66,8 @@ type home struct {
 	// wanted is true if the project shows that it uses the tool here.
 	wanted  bool
 	skipped skipped
+	// refusal says why the install must not be used here.
+	refusal string
 }
 
 // skipped is the files for which a config turns the tool's linter off.
@@ -67,6 +86,9 @@ func (at home) skips(path string) bool {
 // batch is what a tool reported, by absolute path. Clean files are not in it.
 type batch map[string]lint.File
 
+// errOutsideConfig marks a file in a batch that the tool neither linted nor was told to ignore.
+var errOutsideConfig = errors.New("its config does not match the file")
+
 func (b batch) add(path string, finding lint.Finding) {
 	b[path] = lint.File{Findings: append(b[path].Findings, finding), Err: b[path].Err}
 }
@@ -83,12 +105,12 @@ type linter struct {
 
 // homes groups paths by where the tool runs for them.
 func (l *linter) homes(paths []string) map[home][]string {
-	byFolder := map[string]home{}
+	locate, byFolder := l.locator(), map[string]home{}
 	groups := map[home][]string{}
 	for _, path := range paths {
 		dir := filepath.Dir(l.Root.Abs(path))
 		if _, located := byFolder[dir]; !located {
-			byFolder[dir] = l.locate(dir, l.Root.Dir())
+			byFolder[dir] = locate(dir)
 		}
 		groups[byFolder[dir]] = append(groups[byFolder[dir]], path)
 	}
@@ -109,6 +131,7 @@ func (l *linter) Lint(ctx context.Context, request lint.Request) (lint.Result, e
 	traits := l.traits()
 	result := lint.Result{Engine: l.Name(), Cure: traits.cure}
 	groups := l.homes(request.Paths)
+	var homes []home
 	for _, at := range slices.SortedFunc(maps.Keys(groups), func(a, b home) int { return cmp.Compare(groups[a][0], groups[b][0]) }) {
 		paths := groups[at]
 		if at.skipped != skipsNothing {
@@ -123,14 +146,31 @@ func (l *linter) Lint(ctx context.Context, request lint.Request) (lint.Result, e
 				result.Uncovered = append(result.Uncovered, scriptsIn(paths)...)
 			}
 		case l.NoProjectCode:
-			return withheld(request.Paths), nil
-		case at.install.dir == "":
-			result.Degraded = append(result.Degraded, notInstalled(traits.packageName, l.Name()))
+			return withheld(traits.neededFor(request.Paths)), nil
+		case at.install.dir == "" || at.refusal != "":
+			if len(traits.neededFor(paths)) > 0 {
+				result.Degraded = append(result.Degraded, cmp.Or(at.refusal, notInstalled(traits.packageName, l.Name())))
+			}
 		default:
-			l.lintAt(ctx, at, paths, &result)
+			homes, groups[at] = append(homes, at), paths
 		}
 	}
-	if len(result.Files) == 0 {
+	parts := make([]lint.Result, len(homes))
+	for i, err := range parallel.Each(ctx, len(homes), func(i int) error {
+		parts[i] = l.lintAt(ctx, homes[i], groups[homes[i]])
+		return nil
+	}) {
+		if err != nil {
+			parts[i].Degraded = []string{err.Error()}
+		}
+		result.Files, result.Cached = append(result.Files, parts[i].Files...), result.Cached+parts[i].Cached
+		result.Degraded, result.Uncovered = append(result.Degraded, parts[i].Degraded...), append(result.Uncovered, parts[i].Uncovered...)
+		result.Cure = cmp.Or(parts[i].Cure, result.Cure)
+	}
+	slices.SortFunc(result.Files, func(a, b lint.File) int { return cmp.Compare(a.Path, b.Path) })
+	if len(result.Files) == 0 && len(traits.neededFor(request.Paths)) == 0 {
+		result.Idle = lint.NoFiles
+	} else if len(homes) == 0 {
 		result.Idle = traits.idle
 	}
 	result.Degraded = slices.Compact(result.Degraded)
@@ -138,44 +178,57 @@ func (l *linter) Lint(ctx context.Context, request lint.Request) (lint.Result, e
 }
 
 // lintAt answers from the cache what it can, and runs the tool once on the rest.
-func (l *linter) lintAt(ctx context.Context, at home, paths []string, result *lint.Result) {
-	start := time.Now()
+func (l *linter) lintAt(ctx context.Context, at home, paths []string) (result lint.Result) {
+	start, traits := time.Now(), l.traits()
 	before := l.newKeyer(at)
 	var files []string
-	var keys []lint.Key
 	for _, path := range paths {
 		if err := l.refuse(path); err != nil {
 			result.Files = append(result.Files, lint.File{Path: path, Err: err})
-			continue
-		}
-		file := l.Root.Abs(path)
-		files, keys = append(files, file), append(keys, before.key(file).Key)
-	}
-	misses := map[string]lint.Key{}
-	for i, cached := range l.Cache.Get(keys...) {
-		hit := lint.File{Path: l.rel(files[i])}
-		if decode(cached, &hit.Findings) {
-			result.Files = append(result.Files, hit)
-			result.Cached++
 		} else {
-			misses[files[i]] = keys[i]
+			files = append(files, l.Root.Abs(path))
 		}
 	}
-
+	misses := l.takeHits(files, before, &result)
 	linted, failures := l.lintMisses(ctx, at, slices.Sorted(maps.Keys(misses)), before)
-	result.Degraded = append(result.Degraded, failures...)
+	result.Degraded = failures
 	after := l.newKeyer(at)
 	entries := map[lint.Key][]byte{}
 	for path, file := range linted {
-		file.Path = l.rel(path)
-		l.traits().counting.normalize(path, file.Findings)
+		if file.Path = l.rel(path); errors.Is(file.Err, errOutsideConfig) {
+			result.Uncovered, result.Cure = append(result.Uncovered, scriptsIn([]string{file.Path})...), traits.outsideConfig
+			continue
+		}
+		traits.counting.normalize(path, file.Findings)
 		result.Files = append(result.Files, file)
 		if now := after.key(path); file.Err == nil && now.complete && now.Key == misses[path] && now.changed.Before(start) {
 			entries[now.Key] = encode(file.Findings)
 		}
 	}
 	l.Cache.Put(entries)
-	slices.SortFunc(result.Files, func(a, b lint.File) int { return cmp.Compare(a.Path, b.Path) })
+	slices.Sort(result.Uncovered)
+	return result
+}
+
+// takeHits adds the files that the cache has to result, and returns the keys of the others.
+func (l *linter) takeHits(files []string, keyer *keyer, result *lint.Result) (misses map[string]lint.Key) {
+	misses = map[string]lint.Key{}
+	var cacheable []string
+	var keys []lint.Key
+	for _, file := range files {
+		key := keyer.key(file)
+		if misses[file] = key.Key; key.complete {
+			cacheable, keys = append(cacheable, file), append(keys, key.Key)
+		}
+	}
+	for i, cached := range l.Cache.Get(keys...) {
+		if hit := (lint.File{Path: l.rel(cacheable[i])}); decode(cached, &hit.Findings) {
+			result.Files = append(result.Files, hit)
+			result.Cached++
+			delete(misses, cacheable[i])
+		}
+	}
+	return misses
 }
 
 // refuse says why the tool must not be given the file at path.
@@ -204,7 +257,7 @@ func (l *linter) lintMisses(ctx context.Context, at home, files []string, keys *
 		}
 		groups[configs] = append(groups[configs], file)
 	}
-	if len(order) == 1 || ctx.Err() != nil {
+	if len(order) == 1 || len(linted) == len(files) || ctx.Err() != nil {
 		return linted, []string{err.Error()}
 	}
 	for _, configs := range order {
@@ -216,13 +269,19 @@ func (l *linter) lintMisses(ctx context.Context, at home, files []string, keys *
 }
 
 func (l *linter) lintInto(ctx context.Context, linted batch, at home, files []string) error {
-	for _, run := range splitRuns(at.dir, files) {
+	runs := [][]string{files}
+	if !l.traits().takesAnyNumber || len(files) == 0 {
+		runs = splitRuns(at.dir, files)
+	}
+	for _, run := range runs {
 		reported, err := l.lint(ctx, at, run)
+		if reported != nil {
+			for _, file := range run {
+				linted[file] = reported[file]
+			}
+		}
 		if err != nil {
 			return err
-		}
-		for _, file := range run {
-			linted[file] = reported[file]
 		}
 	}
 	return nil

@@ -37,8 +37,11 @@ func (l *linter) newKeyer(at home) *keyer {
 
 func (k *keyer) key(file string) fileKey {
 	inputs := k.folder(filepath.Dir(file))
+	if inputs.open || k.traits.isFileLocal == nil {
+		return fileKey{}
+	}
 	inputs.Add(file, k.disk.File(file))
-	return fileKey{lint.NewKey(k.at.install.identity(), k.at.dir, string(inputs.Digest[:])), !inputs.open, inputs.Changed}
+	return fileKey{lint.NewKey(k.at.install.identity(), k.at.dir, string(inputs.Digest[:])), true, inputs.Changed}
 }
 
 func (k *keyer) folder(dir string) configs {

@@ -6,13 +6,16 @@ import (
 	"context"
 	"errors"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/solhint-mcp/solhint-mcp/internal/lint"
+	"github.com/solhint-mcp/solhint-mcp/internal/workspace"
 )
 
-type oxlint struct{ cache lint.Cache }
+type oxlint struct{ *project }
 
 func (*oxlint) Name() string             { return "oxlint" }
 func (*oxlint) Handles(path string) bool { return isScript(path) || isComponent(path) }
@@ -39,21 +42,35 @@ func oxlintIsFileLocal(config map[string]any, _ string) bool {
 	})
 }
 
-// locate picks the highest folder that sees the same install as dir does.
-func (o *oxlint) locate(dir, top string) home {
-	at := home{dir: dir}
+func (o *oxlint) locator() func(dir string) home { return o.locate }
+
+// locate picks the highest folder that sees the same install as dir does. It
+// stops at a config with options, which Oxlint takes only from the one where it starts.
+func (o *oxlint) locate(dir string) home {
+	at, top := home{dir: dir}, o.Root.Dir()
 	installed := findPackage(dir, "oxlint")
 	configs := slices.Concat(o.traits().configs, o.traits().scripts)
 	for folder := range upwards(dir) {
 		if !contains(top, folder) || findPackage(folder, "oxlint") != installed {
 			break
 		}
-		at.dir = folder
-		at.wanted = at.wanted || installed != "" || slices.ContainsFunc(configs, func(name string) bool { return isFile(filepath.Join(folder, name)) })
+		config := firstFile(folder, configs)
+		at.dir, at.wanted = folder, at.wanted || installed != "" || config != ""
+		if config != "" && hasOptions(config) {
+			break
+		}
 	}
 	at.install = findInstall(at.dir, "oxlint", "oxlint")
 	at.wanted = at.wanted || declares(dir, top, "oxlint")
 	return at
+}
+
+var optionsKey = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\boptions["']?\s*:\s*\{`) })
+
+// hasOptions goes by the text, since a config may be code.
+func hasOptions(config string) bool {
+	text, _ := workspace.ReadText(config) // Oxlint will say what is wrong with it.
+	return optionsKey().MatchString(text)
 }
 
 type oxlintDiagnostic struct {
@@ -95,7 +112,10 @@ func (o *oxlint) lint(ctx context.Context, at home, files []string) (batch, erro
 		}
 		found.fail(file, errors.New(d.Message))
 	}
-	return found, o.markFixable(ctx, at, found)
+	if err := o.markFixable(ctx, at, found); err != nil {
+		return nil, err
+	}
+	return found, nil
 }
 
 // isMistakenForMinified is true of find_min.ts, and not of a real bundle such as jquery.min.js.

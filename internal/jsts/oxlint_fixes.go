@@ -61,13 +61,13 @@ func (o *oxlint) markFixable(ctx context.Context, at home, found batch) error {
 }
 
 // rulesWithoutFix lists the rules that the project's version does not always fix.
-func (o *oxlint) rulesWithoutFix(ctx context.Context, at home, anyFile string) (unfixed []string, err error) {
+func (o *oxlint) rulesWithoutFix(ctx context.Context, at home, someFile string) (unfixed []string, err error) {
 	key := lint.NewKey("oxlint rules", at.install.version)
-	if decode(o.cache.Get(key)[0], &unfixed) {
+	if decode(o.Cache.Get(key)[0], &unfixed) {
 		return unfixed, nil
 	}
 	// It lists the rules only if it has a file that it could lint.
-	result, err := at.install.run(ctx, at.dir, arguments(at.dir, []string{anyFile}, "--rules", "--format", "json", "--no-ignore")...)
+	result, err := at.install.run(ctx, at.dir, arguments(at.dir, []string{someFile}, "--rules", "--format", "json", "--no-ignore")...)
 	var rules []struct{ Value, Fix string }
 	if err != nil || json.Unmarshal(result.Stdout, &rules) != nil {
 		return strings.Fields(oxlintFixers), err
@@ -77,6 +77,6 @@ func (o *oxlint) rulesWithoutFix(ctx context.Context, at home, anyFile string) (
 			unfixed = append(unfixed, rule.Value)
 		}
 	}
-	o.cache.Put(map[lint.Key][]byte{key: encode(unfixed)})
+	o.Cache.Put(map[lint.Key][]byte{key: encode(unfixed)})
 	return unfixed, nil
 }

@@ -106,7 +106,7 @@ func (t *tsc) withoutConfig(request lint.Request) (lint.Result, error) {
 	typed := slices.IndexFunc(request.Paths, isTypeScript)
 	if typed >= 0 && !t.NoProjectCode {
 		dir := filepath.Dir(t.Root.Abs(request.Paths[typed]))
-		if request.Required || findPackage(dir, "typescript") != "" || declares(dir, t.Root.Dir(), "typescript") {
+		if request.Required || findCompiler(dir).dir != "" || declares(dir, t.Root.Dir(), "typescript") {
 			return lint.Result{}, fmt.Errorf("there is no tsconfig.json between %s and the project root; run npx tsc --init, or set engines.tsc to false", request.Paths[typed])
 		}
 	}

@@ -37,11 +37,12 @@ var reportOptions = []string{"--pretty", "false", "--locale", "en", "--listFiles
 // rootTree is the print of the root, which all programs depend on, as the check began.
 // A run never reuses a .tsbuildinfo: incremental tsc misses some errors that a full run finds.
 func (t *tsc) check(ctx context.Context, p program, rootTree func() fingerprint.Print) (outcome, error) {
-	compiler := findInstall(p[0].dir(), "typescript", "tsc")
+	compiler := findCompiler(p[0].dir())
 	if compiler.dir == "" {
 		return outcome{}, errors.New(notInstalled("typescript", t.Name()))
+	} else if err := t.checkInstalled(p[0].dir(), "typescript", compiler); err != nil {
+		return outcome{}, err
 	}
-	compiler.native = compiler.platformFile("@typescript/typescript-", "", filepath.Join("lib", "tsc"))
 
 	start := time.Now()
 	var found outcome
@@ -71,6 +72,18 @@ func (t *tsc) check(ctx context.Context, p program, rootTree func() fingerprint.
 		t.Cache.Put(map[lint.Key][]byte{lastKey: encode(now), key: encode(found)})
 	}
 	return found, nil
+}
+
+// findCompiler finds what the project's scripts call tsc. Installed side by side, version 7 has that
+// command under the name @typescript/native, and typescript is version 6, whose command is tsc6.
+func findCompiler(dir string) install {
+	for _, known := range [][2]string{{"typescript", "tsc"}, {"@typescript/native", "tsc"}, {"typescript", "tsc6"}} {
+		if compiler := findInstall(dir, known[0], known[1]); compiler.dir != "" {
+			compiler.native = compiler.platformFile("@typescript/typescript-", "", filepath.Join("lib", "tsc"))
+			return compiler
+		}
+	}
+	return install{}
 }
 
 // isCurrent reports whether the configs would still be read as they were.
@@ -110,7 +123,7 @@ func (t *tsc) run(ctx context.Context, compiler install, p program) (outcome, er
 	looked := newTrace()
 	command := compiler.command(copied.of(t.Root.Dir()), append(args, reportOptions...)...)
 	command.Stdout = looked
-	result, err := run(ctx, command)
+	result, err := run(ctx, command, nil)
 	if err != nil {
 		return outcome{}, err
 	}
