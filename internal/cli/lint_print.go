@@ -23,9 +23,9 @@ func (f *lintFlags) print(cmd *cobra.Command, dir string, result lint.Result, un
 			result.Files[i].Findings = slices.DeleteFunc(file.Findings, func(f lint.Finding) bool { return f.Severity != lint.Error })
 		}
 		// Solhint counts a syntax error's column from 0. SARIF and GitHub have no such column.
-		for j, finding := range result.Files[i].Findings {
-			if finding.IsSyntaxError() && f.format != "sarif" && f.format != "github" {
-				file.Findings[j].Column--
+		for j := range result.Files[i].Findings {
+			if finding := &file.Findings[j]; finding.IsSyntaxError() && f.format != "sarif" && f.format != "github" {
+				finding.Column--
 			}
 		}
 	}

@@ -10,28 +10,31 @@ import (
 // Lines turns byte offsets into lines and columns. LF, CRLF and CR each end a line.
 // It is not safe for concurrent use.
 type Lines struct {
-	text   string
+	text string
+	// starts is filled in at the first question that comes out of order. Most texts get none.
 	starts []int
 	// The last answer, so that many findings on one long line cost one pass over it.
 	lastOffset, lastLine, lastColumn int
 }
 
-// NewLines indexes text.
+// NewLines prepares to answer for text.
 func NewLines(text string) *Lines {
-	text = WithoutLoneCR(text)
-	starts := make([]int, 1, strings.Count(text, "\n")+1)
-	for at := 0; ; {
-		i := strings.IndexByte(text[at:], '\n')
-		if i < 0 {
-			return &Lines{text: text, starts: starts}
-		}
-		at += i + 1
-		starts = append(starts, at)
-	}
+	return &Lines{text: WithoutLoneCR(text), lastLine: 1, lastColumn: 1}
 }
 
 // Line returns the line that holds offset, counted from 1.
 func (l *Lines) Line(offset int) int {
+	if l.starts == nil {
+		l.starts = make([]int, 1, strings.Count(l.text, "\n")+1)
+		for at := 0; ; {
+			i := strings.IndexByte(l.text[at:], '\n')
+			if i < 0 {
+				break
+			}
+			at += i + 1
+			l.starts = append(l.starts, at)
+		}
+	}
 	line, _ := slices.BinarySearch(l.starts, offset+1)
 	return line
 }
@@ -39,14 +42,17 @@ func (l *Lines) Line(offset int) int {
 // Position returns the line and UTF-16 column of offset, both counted from 1.
 // Asking in ascending order takes linear time in all.
 func (l *Lines) Position(offset int) (line, column int) {
-	line = l.Line(offset)
-	from, column := l.starts[line-1], 1
-	if line == l.lastLine && offset >= l.lastOffset {
-		from, column = l.lastOffset, l.lastColumn
+	if offset < l.lastOffset || l.starts != nil {
+		if line := l.Line(offset); offset < l.lastOffset || line != l.lastLine {
+			l.lastOffset, l.lastLine, l.lastColumn = l.starts[line-1], line, 1
+		}
 	}
-	column += Width(l.text[from:offset])
-	l.lastOffset, l.lastLine, l.lastColumn = offset, line, column
-	return line, column
+	passed := l.text[l.lastOffset:offset]
+	if end := strings.LastIndexByte(passed, '\n'); end >= 0 {
+		l.lastLine, l.lastColumn, passed = l.lastLine+strings.Count(passed, "\n"), 1, passed[end+1:]
+	}
+	l.lastOffset, l.lastColumn = offset, l.lastColumn+Width(passed)
+	return l.lastLine, l.lastColumn
 }
 
 // Width is the length of text in UTF-16 code units.
@@ -74,7 +80,7 @@ func Locate(findings []Finding) {
 	}
 }
 
-// Locate is the package's Locate, for a text that is indexed already.
+// Locate is the package's Locate, for a text that has its Lines already.
 func (l *Lines) Locate(findings []Finding) {
 	// Findings are large, so their indexes are sorted, and each is moved once.
 	order := make([]int, len(findings))

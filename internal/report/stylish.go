@@ -32,7 +32,8 @@ func printStylish(out *bufio.Writer, report Report) {
 			continue
 		}
 		var lineWidth, columnWidth, severityWidth, messageWidth int
-		for _, finding := range file.Findings {
+		for i := range file.Findings {
+			finding := &file.Findings[i]
 			lineWidth = max(lineWidth, digits(finding.Line))
 			columnWidth = max(columnWidth, digits(finding.Column))
 			severityWidth = max(severityWidth, len(finding.Severity.String()))
@@ -41,7 +42,8 @@ func printStylish(out *bufio.Writer, report Report) {
 		out.WriteByte('\n')
 		paint(underline, OneLine(file.Path))
 		out.WriteByte('\n')
-		for _, finding := range file.Findings {
+		for i := range file.Findings {
+			finding := &file.Findings[i]
 			pad(out, 2+lineWidth-digits(finding.Line))
 			paint(dim, strconv.Itoa(finding.Line)+":"+strconv.Itoa(finding.Column))
 			pad(out, 2+columnWidth-digits(finding.Column))

@@ -2,6 +2,8 @@ package rules
 
 import (
 	"errors"
+	"slices"
+	"sync"
 
 	"github.com/solhint-mcp/solhint-mcp/internal/lint"
 	"github.com/solhint-mcp/solhint-mcp/internal/solidity/syntax"
@@ -58,12 +60,21 @@ func Check(path, source string, settings []Setting, project Project) []lint.Find
 	}
 	defer file.Release()
 	p := &Pass{File: file, Path: path, Project: project, lines: lines, directives: readDirectives(file.Comments, lines)}
+	scratch := scratches.Get().(*[]lint.Finding)
+	p.findings = *scratch
 	for _, p.Setting = range settings {
 		p.Rule.Run(p)
 	}
 	lines.Locate(p.findings)
-	return p.findings
+	findings := slices.Clone(p.findings)
+	clear(p.findings)
+	*scratch = p.findings[:0]
+	scratches.Put(scratch)
+	return findings
 }
+
+// scratches holds the lists that findings are gathered in, so that growing one leaves no garbage for each file.
+var scratches = sync.Pool{New: func() any { return new([]lint.Finding) }}
 
 // Report records a finding that spans n.
 func (p *Pass) Report(n *syntax.Node, message string) { p.ReportFix(n, message, nil) }
