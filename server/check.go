@@ -39,13 +39,13 @@ func (t *checkTools) list() []tool {
 			"Returns issues clustered by rule, most urgent first, each with a sample location and message. \"incomplete\" means something was not checked.",
 		params:       []param{{name: "paths", kind: "array", description: "Folders or files, relative to the project root; no globs. Default: the root.", schema: paths}},
 		outputSchema: json.RawMessage(checkOutput),
-		run:          structured(t.checkProject), lane: checkLane,
+		run:          structured(t.checkProject),
 	}, {
 		name: "check_files", title: "Check edited files",
 		description:  "Check files after an edit; the reply is as for check_project. Unchanged files come from a cache. tsc reports on their whole program.",
 		params:       []param{{name: "files", kind: "array", required: true, description: "Files, relative to the project root; no globs.", schema: paths}},
 		outputSchema: json.RawMessage(checkOutput),
-		run:          structured(t.checkFiles), lane: checkLane,
+		run:          structured(t.checkFiles),
 	}, {
 		name: "get_issue_detail", title: "List a cluster's issues",
 		description: "List the issues of one cluster, or one issue, of the latest check. Give clusterId with checkId, or issueId: those of an older check get status \"stale\".",
@@ -56,17 +56,17 @@ func (t *checkTools) list() []tool {
 			{name: "cursor", kind: "string", description: "nextCursor of the previous page."},
 		},
 		outputSchema: json.RawMessage(`{"type":"object","properties":{"issues":{"type":"array"},"total":{"type":"integer"},"nextCursor":{"type":"string"},"status":{"const":"stale"}}}`),
-		run:          structured(t.issueDetail), lane: noLane,
+		run:          structured(t.issueDetail), instant: true,
 	}, {
 		name: "get_loop_status", title: "Find fix loops",
 		description:  "List issues that were fixed and came back at least twice. Use it when fixes seem to undo each other.",
 		outputSchema: json.RawMessage(`{"type":"object","required":["looping","signatures"],"properties":{"looping":{"type":"boolean"},"signatures":{"type":"array"}}}`),
-		run:          structured(t.loopStatus),
+		run:          structured(t.loopStatus), instant: true,
 	}, {
 		name: "ping", title: "Ping",
 		description:  "Confirm that the server answers. Runs no engine.",
 		outputSchema: json.RawMessage(`{"type":"object","required":["pong"],"properties":{"pong":{"const":true}}}`),
-		run:          ping, lane: noLane,
+		run:          ping, instant: true,
 	}}
 }
 

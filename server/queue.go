@@ -9,43 +9,33 @@ import (
 	"github.com/solhint-mcp/solhint-mcp/internal/parallel"
 )
 
-// lane is the line in which a tool's calls wait for their turn. The zero lane is for
-// tools that answer in milliseconds, unless their input is huge.
-type lane int
+// callsPerGroup is small, because one call already uses every core, and each holds its findings in memory.
+const callsPerGroup = 2
 
-const (
-	// checkLane is for tools that may wait on a compiler for minutes, and must not hold up the others.
-	checkLane lane = iota + 1
-	// noLane is for tools that run no engine.
-	noLane
-)
-
-// callsPerLane is small, because one call already uses every core, and each holds its findings in memory.
-const callsPerLane = 2
-
-// queue bounds the work in flight, however many calls a client sends.
+// queue bounds the work in flight, however many calls a client sends. Each group
+// of tools has a line of its own, so that a slow compiler holds up no other linter.
 type queue struct {
-	turns  [noLane]chan struct{}
+	turns  map[string]chan struct{}
 	shared *parallel.Shared[*mcp.CallToolResult]
 }
 
-func newQueue() queue {
-	q := queue{shared: new(parallel.Shared[*mcp.CallToolResult])}
-	for i := range q.turns {
-		q.turns[i] = make(chan struct{}, callsPerLane)
+func newQueue(tools []tool) queue {
+	q := queue{turns: map[string]chan struct{}{}, shared: new(parallel.Shared[*mcp.CallToolResult])}
+	for _, t := range tools {
+		q.turns[t.group] = make(chan struct{}, callsPerGroup)
 	}
 	return q
 }
 
 // run answers c in its turn. Identical calls share an answer, unless each has to write or to hear of its own progress.
 func (q queue) run(ctx context.Context, c *call) (*mcp.CallToolResult, error) {
-	if c.tool.lane == noLane {
+	if c.tool.instant {
 		return c.tool.run(ctx, c)
 	}
 	inTurn := func(ctx context.Context) (*mcp.CallToolResult, error) {
 		select {
-		case q.turns[c.tool.lane] <- struct{}{}:
-			defer func() { <-q.turns[c.tool.lane] }()
+		case q.turns[c.tool.group] <- struct{}{}:
+			defer func() { <-q.turns[c.tool.group] }()
 			return c.tool.run(ctx, c)
 		case <-ctx.Done():
 			return nil, ctx.Err()

@@ -71,7 +71,7 @@ type server struct {
 }
 
 func newServer(options Options) *server {
-	return &server{projects: projects{options: options, byDir: map[string]*app.App{}}, calls: newQueue()}
+	return &server{projects: projects{options: options, byDir: map[string]*app.App{}}}
 }
 
 // Serve answers MCP requests from in on out, until in ends or ctx is done.
@@ -87,7 +87,10 @@ func Serve(ctx context.Context, in io.Reader, out io.Writer, options Options) er
 	var advice []string
 	for _, group := range groups {
 		if len(options.Groups) == 0 || slices.Contains(options.Groups, group.name) {
-			tools = append(tools, group.tools(s)...)
+			for _, tool := range group.tools(s) {
+				tool.group = group.name
+				tools = append(tools, tool)
+			}
 			advice = append(advice, group.advice)
 		}
 	}
@@ -100,6 +103,7 @@ func (s *server) serve(ctx context.Context, in io.Reader, out io.Writer, instruc
 		Capabilities:            &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{}},
 		RootsListChangedHandler: func(context.Context, *mcp.RootsListChangedRequest) { s.projects.forget() }, //nolint:staticcheck // See clientRoots.
 	})
+	s.calls = newQueue(tools)
 	protocol.AddReceivingMiddleware(probeApart(protocol))
 	for _, tool := range tools {
 		protocol.AddTool(tool.definition(), s.handler(tool))

@@ -26,7 +26,10 @@ type tool struct {
 	outputSchema json.RawMessage
 	// writes is true if the tool can change the project's files.
 	writes bool
-	lane   lane
+	// instant is true if the tool lints nothing, so that it need not wait for its turn.
+	instant bool
+	// group is filled in by Serve.
+	group string
 	// run's error goes to the agent as the reply, so it should say what to do next.
 	run func(ctx context.Context, c *call) (*mcp.CallToolResult, error)
 }

@@ -2,6 +2,7 @@ package check
 
 import (
 	"encoding/hex"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -179,7 +180,11 @@ func passedOver(runs []*run, chosen workspace.Selection) []string {
 func unchecked(runs []*run, chosen workspace.Selection, settings config) []string {
 	var gaps, missed, cures []string
 	for _, failure := range chosen.Unread {
-		gaps = append(gaps, fmt.Sprintf("Cannot list %v.", report.OneLine(failure.Err.Error())))
+		gap := fmt.Sprintf("Cannot list %v.", report.OneLine(failure.Err.Error()))
+		if errors.Is(failure.Err, workspace.ErrOutside) {
+			gap += fmt.Sprintf(" The check command can; or add it to \"ignore\" in %s.", settings.file)
+		}
+		gaps = append(gaps, gap)
 	}
 	accounted := accountedFor(runs)
 	for _, r := range runs {

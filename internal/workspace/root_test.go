@@ -157,6 +157,17 @@ func TestALinkOutOfTheRootMattersOnlyIfItHoldsWantedFiles(t *testing.T) {
 	}
 }
 
+func TestALinkToBuildOutputIsNotFollowedUnlessItIsNamed(t *testing.T) {
+	root := openWith(t, ".output/a.sol")
+	harness.WriteFiles(t, root.Dir(), map[string]string{".gitignore": "/bazel-*\n"})
+	link(t, ".output", root.Abs("bazel-out"))
+	for target, want := range map[string]int{".": 0, "bazel-out": 1} {
+		if files, err := find(t, root, target); len(files) != want || err != nil {
+			t.Errorf("%s: got %v, %v", target, files, err)
+		}
+	}
+}
+
 func TestABrokenLinkIsNotAMissingFile(t *testing.T) {
 	root := openWith(t)
 	link(t, "gone", root.Abs("config"))

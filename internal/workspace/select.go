@@ -85,7 +85,7 @@ func (s *Snapshot) Distinct(paths []string) []string {
 func (s *Snapshot) newSelector(filter Filter) *selector {
 	return &selector{
 		Snapshot: s, Filter: filter,
-		gitignores: map[string]Ignore{}, folderIDs: map[string]string{}, seen: map[string]bool{}, indexOf: map[string]int{},
+		git: s.newGitignores(), folderIDs: map[string]string{}, seen: map[string]bool{}, indexOf: map[string]int{},
 	}
 }
 
@@ -94,8 +94,8 @@ type selector struct {
 	Filter
 	Selection
 
-	gitignores map[string]Ignore
-	folderIDs  map[string]string
+	git       gitignores
+	folderIDs map[string]string
 	// seen holds the paths so far, and indexOf the place in Files of each file.
 	seen    map[string]bool
 	indexOf map[string]int
@@ -149,7 +149,7 @@ func (s *selector) search(ctx context.Context, target, top string, enter, keep f
 		func(dir string) bool {
 			return enter(dir) && (!s.Own || s.isOwnFolder(dir)) && (s.Skip == nil || !s.Skip(dir))
 		},
-		func(file string) bool { return keep(file) && (!s.Own || !s.gitIgnores(file, false)) })
+		func(file string) bool { return keep(file) && (!s.Own || !s.git.excludes(file, false)) })
 	for _, file := range found {
 		s.add(file)
 	}
@@ -193,26 +193,5 @@ func (s *selector) add(file named) {
 }
 
 func (s *selector) isOwnFolder(dir string) bool {
-	return path.Base(dir) != ".git" && !s.gitIgnores(dir, true) && !s.Exists(dir+"/.git")
-}
-
-// gitIgnores asks each .gitignore from the root down to name.
-func (s *selector) gitIgnores(name string, isFolder bool) bool {
-	ignored := s.gitignore(".").Overrule(false, name, isFolder)
-	for i := range len(name) {
-		if name[i] == '/' {
-			ignored = s.gitignore(name[:i]).Overrule(ignored, name[i+1:], isFolder)
-		}
-	}
-	return ignored
-}
-
-func (s *selector) gitignore(dir string) Ignore {
-	ignore, read := s.gitignores[dir]
-	if !read {
-		text, _ := s.ReadText(path.Join(dir, ".gitignore")) // Without it, more is checked and nothing less.
-		ignore = ParseIgnore(text)
-		s.gitignores[dir] = ignore
-	}
-	return ignore
+	return path.Base(dir) != ".git" && !s.git.excludes(dir, true) && !s.Exists(dir+"/.git")
 }
