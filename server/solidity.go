@@ -29,7 +29,7 @@ var solidityGroup = group{
 				name: "lint_project", title: "Lint Solidity project", run: s.lintProject,
 				description: "Lint the project's Solidity files with its Solhint config. A long result opens with totals by rule.",
 				params: []param{
-					{name: "pattern", kind: "string", description: "Glob or folder. Default: contracts/**/*.sol, else src/**/*.sol, else **/*.sol."},
+					{name: "pattern", kind: "string", description: "Glob or folder. Default: Foundry's src, else contracts/, else src/, else all."},
 					rule, cursorParam,
 				},
 			},

@@ -16,6 +16,7 @@ type suite struct {
 
 var suites = []suite{
 	{"solidity", benchSolidity},
+	{"growth", benchGrowth},
 	{"workers", benchWorkers},
 	{"startup", benchStartup},
 	{"protobuf", benchProtobuf},

@@ -12,7 +12,7 @@ import (
 
 // sample is the cost of one whole process.
 type sample struct {
-	wall time.Duration
+	wall, cpu time.Duration
 	// peakMB is 0 where the system does not report it.
 	peakMB float64
 }
@@ -44,8 +44,9 @@ func measure(runs int, dir, name string, args ...string) (sample, error) {
 		if err != nil && cmd.ProcessState.ExitCode() != 1 {
 			return sample{}, fmt.Errorf("%s: %w\n%s", cmd, err, &stderr)
 		}
+		samples[i].cpu = cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()
 		peak = max(peak, peakMB(cmd.ProcessState))
 	}
 	slices.SortFunc(samples, func(a, b sample) int { return cmp.Compare(a.wall, b.wall) })
-	return sample{wall: samples[runs/2].wall, peakMB: peak}, nil
+	return sample{wall: samples[runs/2].wall, cpu: samples[runs/2].cpu, peakMB: peak}, nil
 }

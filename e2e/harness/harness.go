@@ -56,16 +56,29 @@ func RunWithInput(t testing.TB, dir, input, name string, args ...string) Output 
 	return Output{Stdout: stdout.String(), Stderr: stderr.String(), Code: cmd.ProcessState.ExitCode()}
 }
 
-// WriteFiles writes files, keyed by slash-separated path, under dir.
+// WriteFiles is Lay for a test.
 func WriteFiles(t testing.TB, dir string, files map[string]string) {
 	t.Helper()
+	if err := Lay(dir, files); err != nil {
+		t.Fatal(err)
+	}
+}
+
+// Lay writes files, keyed by slash-separated path, under dir. A name "LINK -> TARGET"
+// makes a symbolic link, and one that ends in a slash an empty folder.
+func Lay(dir string, files map[string]string) error {
 	for name, text := range files {
-		path := filepath.Join(dir, filepath.FromSlash(name))
-		if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
-			t.Fatal(err)
+		name, target, isLink := strings.Cut(name, " -> ")
+		path := dir + string(filepath.Separator) + filepath.FromSlash(name)
+		err := os.MkdirAll(filepath.Dir(path), 0o755)
+		if err == nil && isLink {
+			err = os.Symlink(filepath.FromSlash(target), path)
+		} else if err == nil && !strings.HasSuffix(name, "/") {
+			err = os.WriteFile(path, []byte(text), 0o644)
 		}
-		if err := os.WriteFile(path, []byte(text), 0o644); err != nil {
-			t.Fatal(err)
+		if err != nil {
+			return err
 		}
 	}
+	return nil
 }

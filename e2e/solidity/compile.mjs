@@ -2,7 +2,7 @@
 import { readFileSync } from "node:fs";
 import solc from "solc";
 
-function compile({ Folder, Files }) {
+function compile({ Folder, Files, Remappings }) {
   const read = (file) => {
     try {
       return { contents: readFileSync(`${Folder}/${file}`, "utf8") };
@@ -11,7 +11,7 @@ function compile({ Folder, Files }) {
     }
   };
   const sources = Object.fromEntries(Files.map((file) => [file, { content: read(file).contents }]));
-  const input = { language: "Solidity", sources, settings: { outputSelection: { "*": { "*": ["abi"] } } } };
+  const input = { language: "Solidity", sources, settings: { remappings: Remappings ?? [], outputSelection: { "*": { "*": ["abi"] } } } };
   const output = JSON.parse(solc.compile(JSON.stringify(input), { import: read }));
   return {
     errors: (output.errors ?? []).filter((error) => error.severity === "error").map((error) => error.formattedMessage),

@@ -42,7 +42,7 @@ func TestLayoutsHaveTheRemappingsOfForge(t *testing.T) {
 		if layout.Remappings == nil {
 			continue
 		}
-		if theirs := forgeRemappings(t, fixture.Write(t, layout.Files), layout.Profile); !slices.Equal(theirs, layout.Remappings) {
+		if theirs := forgeRemappings(t, newProject(t, layout.Files), layout.Profile); !slices.Equal(theirs, layout.Remappings) {
 			t.Errorf("%s: Forge has\n%s", layout.Name, strings.Join(theirs, "\n"))
 		}
 	}
@@ -77,7 +77,7 @@ func TestRandomLibrariesHaveTheRemappingsOfForge(t *testing.T) {
 		for range 4 {
 			addLibrary(random, files, []string{"lib", "lib", "lib", "node_modules"}[random.IntN(4)], 0)
 		}
-		dir := fixture.Write(t, files)
+		dir := newProject(t, files)
 		root, err := workspace.OpenTrusted(dir)
 		must(t, err)
 		ours, theirs := project.Open(root.Snapshot).Package("A.sol").Remappings(), forgeRemappings(t, dir, "")

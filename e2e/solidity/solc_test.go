@@ -16,8 +16,9 @@ import (
 )
 
 type compileJob struct {
-	Folder string
-	Files  []string
+	Folder     string
+	Files      []string
+	Remappings []string
 }
 
 type compiled struct {
@@ -53,7 +54,7 @@ func TestFixedCorpusCompilesToTheSameABI(t *testing.T) {
 	var jobs []compileJob
 	for _, name := range []string{harness.OpenZeppelin, harness.Solady} {
 		files := solidityFiles(t, original, name+"/**/*.sol")
-		jobs = append(jobs, compileJob{original, files}, compileJob{fixed, files})
+		jobs = append(jobs, compileJob{Folder: original, Files: files}, compileJob{Folder: fixed, Files: files})
 	}
 	var results []compiled
 	runScript(t, "compile.mjs", jobs, &results)
@@ -82,7 +83,7 @@ func TestFixedFixturesCompileIfTheyDidBefore(t *testing.T) {
 			if section == fixture.Fixed {
 				files = solidityFiles(t, before, "**/*.sol")
 			}
-			jobs, names = append(jobs, compileJob{before, files}, compileJob{after, files}), append(names, f.Name+" "+section)
+			jobs, names = append(jobs, compileJob{Folder: before, Files: files}, compileJob{Folder: after, Files: files}), append(names, f.Name+" "+section)
 		}
 	}
 	var results []compiled

@@ -38,7 +38,8 @@ func newLintCommand() *cobra.Command {
 		Short: "Lint Solidity, in place of solhint",
 		Long: `Lint Solidity, with Solhint's flags, formats and exit codes.
 
-With no argument it lints contracts/**/*.sol, else src/**/*.sol, else **/*.sol.
+With no argument it lints the src of foundry.toml, else contracts/**/*.sol, else
+src/**/*.sol, else **/*.sol. Dependencies are left out unless you name them.
 Exit 0: no errors. 1: errors, or too many warnings. 255: it could not run.`,
 		Example: `  solhint-mcp lint
   solhint-mcp lint --max-warnings 0 'src/**/*.sol'

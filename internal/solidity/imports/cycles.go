@@ -1,12 +1,17 @@
 package imports
 
-import "sync"
+import (
+	"maps"
+	"sync"
+)
 
 // cycles finds the cycles of imports, with Tarjan's search, as far as questions reach.
 type cycles struct {
 	mu    sync.Mutex
 	nodes map[string]*cycleNode
 	stack []*cycleNode
+	// declared holds the names at the top of the files met so far.
+	declared map[string]bool
 }
 
 type cycleNode struct {
@@ -16,17 +21,26 @@ type cycleNode struct {
 	head *cycleNode
 	// isTangled is true if the file leads to a cycle that a contract inherits across.
 	isTangled bool
+	// isOpen is true if the file leads to one that nothing is known of.
+	isOpen bool
 }
 
 // OrderMatters reports whether the imports of file lead to a cycle that a contract inherits across.
 // The compiler needs a base before its heir, and within a cycle the order of imports decides which comes first.
 func (g *Graph) OrderMatters(file string) bool {
+	reach, _ := g.explore(g.identity(file), "")
+	return reach.isTangled
+}
+
+// explore follows the imports of file. If mayDeclare is false, none of the files that they lead to declares name.
+func (g *Graph) explore(file, name string) (reach cycleNode, mayDeclare bool) {
 	g.cycles.mu.Lock()
 	defer g.cycles.mu.Unlock()
 	if g.cycles.nodes == nil {
-		g.cycles.nodes = map[string]*cycleNode{}
+		g.cycles.nodes, g.cycles.declared = map[string]*cycleNode{}, map[string]bool{}
 	}
-	return g.visit(g.identity(file)).isTangled
+	reach = *g.visit(file)
+	return reach, g.cycles.declared[name]
 }
 
 func (g *Graph) visit(file string) *cycleNode {
@@ -36,10 +50,14 @@ func (g *Graph) visit(file string) *cycleNode {
 	}
 	n, bottom := &cycleNode{file: file, order: len(c.nodes), low: len(c.nodes)}, len(c.stack)
 	c.nodes[file], c.stack = n, append(c.stack, n)
-	if o := g.outline(file); o != nil {
+	if o := g.outline(file); o == nil {
+		n.isOpen = true
+	} else {
+		maps.Copy(c.declared, o.declares)
 		for _, e := range o.imports {
 			next := g.visit(e.file)
-			if n.isTangled = n.isTangled || next.isTangled; next.head == nil {
+			n.isTangled, n.isOpen = n.isTangled || next.isTangled, n.isOpen || next.isOpen
+			if next.head == nil {
 				n.low = min(n.low, next.low)
 			}
 		}
@@ -56,7 +74,7 @@ func (g *Graph) visit(file string) *cycleNode {
 		n.isTangled = n.isTangled || len(members) > 1 && g.inheritsWithinCycle(member)
 	}
 	for _, member := range members {
-		member.isTangled = n.isTangled
+		member.isTangled, member.isOpen = n.isTangled, n.isOpen
 	}
 	return n
 }

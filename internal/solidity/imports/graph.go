@@ -116,8 +116,9 @@ func once[T any](values *sync.Map, key any, compute func() T) T {
 // Imports says whether the global imports of file bring in name.
 func (g *Graph) Imports(file, name string) (yes, known bool) {
 	file, known = g.identity(file), true
+	reach, mayDeclare := g.explore(file, name)
 	seen := map[string]bool{file: true}
-	for queue := []string{file}; len(queue) > 0; queue = queue[1:] {
+	for queue := []string{file}; len(queue) > 0 && (mayDeclare || reach.isOpen && known); queue = queue[1:] {
 		o := g.outline(queue[0])
 		if o == nil {
 			known = false

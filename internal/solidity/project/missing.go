@@ -4,6 +4,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/solhint-mcp/solhint-mcp/internal/workspace"
 )
 
 // Missing is a dependency that is not installed. Those of one run can be compared with == on their values.
@@ -15,11 +17,15 @@ type Missing struct {
 	Install string
 	// Dir is the folder to run Install in.
 	Dir string
+	// IsGenerated is true for a file that Git ignores, which some step of the build has yet to write. Name is then that file's folder.
+	IsGenerated bool
 }
 
 // Advice says what to do, in a clause.
 func (d Missing) Advice() string {
 	switch {
+	case d.IsGenerated:
+		return "files in " + d.Name + " are missing, and Git ignores them; run the step that generates them"
 	case d.Install == "":
 		return d.Name + " is not installed; add it to the project's dependencies, or remap it"
 	case d.Dir == ".":
@@ -34,11 +40,12 @@ const updateSubmodules = "git submodule update --init --recursive"
 func (p Package) missing(from, importPath, expected string) *Missing {
 	m, dir := p.model, path.Dir(from)
 	if expected != "" {
-		if absent := p.missingAround(expected); absent != nil || IsRelative(importPath) || !m.IsDependency(path.Dir(expected)) {
+		switch absent, inDependency := p.missingAround(expected), m.IsDependency(path.Dir(expected)); {
+		case absent != nil:
 			return absent
-		}
-		// A library that is there, in the version that the project chose, lacks the file.
-		if m.hardhat(p.Dir) == nil {
+		case !inDependency && m.gitIgnores(expected):
+			return &Missing{Name: path.Dir(expected), Dir: p.Dir, IsGenerated: true}
+		case !inDependency || IsRelative(importPath) || m.hardhat(p.Dir) == nil: // Hardhat also looks in npm.
 			return nil
 		}
 	}
@@ -94,6 +101,19 @@ func (p Package) missingAround(file string) *Missing {
 		break
 	}
 	return nil
+}
+
+func (m *Model) gitIgnores(file string) bool {
+	for dir := range m.upFrom(path.Dir(file)) {
+		ignore := m.gitignores.get(dir, func() workspace.Ignore {
+			text, _ := m.read(m.join(dir, ".gitignore"))
+			return workspace.ParseIgnore(text)
+		})
+		if isIgnored := ignore.Matches(m.relative(dir, file)); isIgnored || m.has(dir, ".git") {
+			return isIgnored
+		}
+	}
+	return false
 }
 
 func (m *Model) isFilled(dir string) bool {

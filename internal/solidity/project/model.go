@@ -30,6 +30,7 @@ type Model struct {
 	hardhats   memo[*hardhat]
 	manifests  memo[*manifest]
 	submodules memo[[]string]
+	gitignores memo[workspace.Ignore]
 	remappers  memo[*remapper]
 	vendored   memo[string]
 	filled     memo[bool]
