@@ -45,27 +45,31 @@ func DocComments(n *syntax.Node) []syntax.Comment {
 // Doc lists the tags of the NatSpec of a declaration. Only the first @ of a line starts one.
 func Doc(n *syntax.Node) []DocTag {
 	var tags []DocTag
+	wraps := false
 	for _, comment := range DocComments(n) {
 		text, at := comment.Text[len("///"):], comment.Start+len("///")
 		if comment.Text[1] == '*' {
 			text = strings.TrimSuffix(text, "*/")
 		}
 		for line := range strings.Lines(text) {
-			tags = addDocLine(tags, line, at)
+			count := len(tags)
+			tags = addDocLine(tags, line, at, wraps)
+			wraps = len(tags) > count && strings.HasSuffix(strings.TrimRight(line, "\r\n"), "@"+tags[count].Name)
 			at += len(line)
 		}
 	}
 	return tags
 }
 
-func addDocLine(tags []DocTag, line string, at int) []DocTag {
+// addDocLine takes the whole line for text if it wraps: if the line before ended with the name of a tag.
+func addDocLine(tags []DocTag, line string, at int, wraps bool) []DocTag {
 	const blanks = " \t\r\n"
 	rest := func(from int, cutset string) (string, int) {
 		text := strings.TrimLeft(line[from:], cutset)
 		return strings.TrimRight(text, blanks), at + len(line) - len(text)
 	}
 	sign := strings.IndexByte(line, '@')
-	if sign < 0 {
+	if sign < 0 || wraps {
 		switch text, start := rest(0, blanks+"*"); {
 		case text == "":
 		case len(tags) == 0:

@@ -1,6 +1,7 @@
 package sema
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/solhint-mcp/solhint-mcp/internal/solidity/syntax"
@@ -46,7 +47,9 @@ func (u *Unit) globalImports() *closure {
 		if i > 0 && !at.isIndexed {
 			at.isIndexed = true
 			for name := range p.scopeOf(at.Root).members {
-				p.declarers[name] = append(p.declarers[name], at)
+				if p.declarers[name] = append(p.declarers[name], at); len(p.declarers[name]) == 2 {
+					p.contested = append(p.contested, name)
+				}
 			}
 		}
 		for _, directive := range at.All(syntax.Import) {
@@ -87,6 +90,17 @@ func (u *Unit) Providers(name string) []*Unit {
 		}
 	}
 	return providers
+}
+
+// Contested lists, sorted, the names that more than one file provides to u.
+func (u *Unit) Contested() []string {
+	if len(u.globalImports().units) == 1 {
+		return nil
+	}
+	names := slices.AppendSeq(slices.Clone(u.program.contested), maps.Keys(u.program.scopeOf(u.Root).members))
+	names = slices.DeleteFunc(names, func(name string) bool { return len(u.Providers(name)) < 2 })
+	slices.Sort(names)
+	return slices.Compact(names)
 }
 
 // Exported finds what name means at the top of the file, which is also what importing it

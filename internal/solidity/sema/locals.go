@@ -109,7 +109,7 @@ func (b *binder) enter(n *syntax.Node) {
 			b.use(n, withoutOldSuffix(n.Name))
 		}
 	case syntax.YulCall:
-		if len(b.unit.All(syntax.YulFunction)) > 0 || !syntax.IsYulBuiltin(n.Name) {
+		if len(b.unit.All(syntax.YulFunction)) > 0 && b.locals[n.Name].Is(syntax.YulFunction) {
 			b.use(n, n.Name)
 		}
 	case syntax.Function, syntax.Modifier, syntax.Clause, syntax.YulFunction:

@@ -33,6 +33,8 @@ type Program struct {
 	last    *Unit
 	// declarers lists, for each name, the indexed units that have it at their top.
 	declarers map[string][]*Unit
+	// contested lists the names that have several.
+	contested []string
 
 	scopes    map[*syntax.Node]*scope
 	constants map[*syntax.Node]*big.Rat

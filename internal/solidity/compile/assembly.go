@@ -1,0 +1,126 @@
+package compile
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/solhint-mcp/solhint-mcp/internal/solidity/sema"
+	"github.com/solhint-mcp/solhint-mcp/internal/solidity/syntax"
+	"github.com/solhint-mcp/solhint-mcp/internal/suggest"
+)
+
+// assembly checks Yul by its own rules. Its use of Solidity's names is in assembly_names.go.
+func (c *checker) assembly() {
+	if len(c.All(syntax.Assembly)) == 0 {
+		return
+	}
+	for _, n := range c.All(syntax.Assembly) {
+		if dialect := n.First(); dialect.Kind == syntax.Keyword && c.TokenAfter(n.Start()+1) == dialect.Start() && dialect.Name[1:len(dialect.Name)-1] != "evmasm" {
+			c.fail(4531, dialect, `The only dialect is "evmasm"; a flag goes between parentheses`)
+		}
+	}
+	for _, n := range slices.Concat(c.All(syntax.YulVariable), c.All(syntax.YulFunction)) {
+		c.yulDeclaration(n)
+	}
+	for _, n := range c.All(syntax.YulName) {
+		c.yulName(n)
+	}
+	for _, n := range c.All(syntax.YulCall) {
+		c.yulCall(n)
+	}
+	for _, n := range c.All(syntax.YulAssign) {
+		if n.Count(syntax.Left) > 1 && n.Child(syntax.Value) != nil && n.Child(syntax.Value).Kind != syntax.YulCall {
+			c.fail(8678, n, "This assigns 1 value to %d variables", n.Count(syntax.Left))
+		}
+	}
+	for _, n := range c.All(syntax.Jump) {
+		c.yulJump(n)
+	}
+	for _, kind := range [...]syntax.Kind{syntax.Number, syntax.String, syntax.HexString, syntax.Bool} {
+		for _, n := range c.All(kind) {
+			if inAssembly(n) {
+				c.yulLiteral(n)
+			}
+		}
+	}
+}
+
+func isInstruction(name string) bool {
+	instruction, exists := instructions()[name]
+	return exists && !instruction.isLate
+}
+
+func (c *checker) yulDeclaration(n *syntax.Node) {
+	switch {
+	case isInstruction(n.Name):
+		c.fail(5568, n, "%s is an instruction; choose another name", n.Name)
+	case n.YulSuffix() != "":
+		c.fail(3927, n, "A name in assembly cannot hold a dot")
+	case n.Name == "this" || n.Name == "super" || n.Name == "_":
+		c.fail(4113, n, "The name %s is reserved; choose another", n.Name)
+	}
+}
+
+func (c *checker) yulCall(n *syntax.Node) {
+	called, exists := instructions()[n.Name]
+	if function := c.Ref(n); function != nil {
+		called = instruction{arguments: function.Count(syntax.Parameter), results: function.Count(syntax.Result)}
+	} else if !exists {
+		c.fail(4619, n, "Assembly has no function %s%s", n.Name, suggest.Hint(n.Name, slices.Sorted(maps.Keys(instructions()))))
+		return
+	} else if n.Name == "pc" {
+		c.fail(2450, n, "pc() is not allowed in inline assembly")
+	}
+	code, wanted := 3950, 1
+	switch {
+	case n.Parent.Kind == syntax.YulBlock:
+		code, wanted = 3083, 0
+	case n.Parent.Kind == syntax.YulLet:
+		code, wanted = 3812, n.Parent.Count(syntax.Local)
+	case n.Parent.Kind == syntax.YulAssign:
+		code, wanted = 8678, n.Parent.Count(syntax.Left)
+	}
+	switch given := n.Count(syntax.Argument); {
+	case given != called.arguments:
+		c.fail(7000, n, "%s takes %s, not %d", n.Name, count(called.arguments, "argument"), given)
+	case called.results != wanted && wanted == 0:
+		c.fail(code, n, "The result of %s must be used; put pop(…) around it to drop it", n.Name)
+	case called.results != wanted:
+		c.fail(code, n, "%s gives %s, but this place takes %d", n.Name, count(called.results, "value"), wanted)
+	}
+}
+
+func (c *checker) yulJump(n *syntax.Node) {
+	if !inAssembly(n) {
+		return
+	}
+	switch around := n.Enclosing(syntax.YulFor, syntax.YulFunction); {
+	case n.Name == "leave":
+		if n.Enclosing(syntax.YulFunction) == nil {
+			c.fail(8149, n, "leave stands outside any function of the assembly block")
+		}
+	case n.Name != "break" && n.Name != "continue":
+		c.fail(6913, n, "Assembly has no labels; use if, switch or for")
+	case !around.Is(syntax.YulFor):
+		c.fail(2592, n, "%s stands outside any loop of the assembly block", n.Name)
+	}
+}
+
+func (c *checker) yulLiteral(n *syntax.Node) {
+	switch {
+	case n.Parent.Kind == syntax.YulBlock:
+		c.fail(6913, n, "A value alone is no statement in assembly")
+	case n.Kind == syntax.Bool:
+	case n.Kind != syntax.Number:
+		if len(n.StringValue()) > 32 {
+			c.fail(3069, n, "A string in assembly holds at most 32 bytes")
+		}
+	case strings.Contains(n.Name, "_") || !strings.HasPrefix(n.Name, "0x") && strings.ContainsAny(n.Name, ".eE"):
+		c.fail(4828, n, "A number in assembly is plain digits, with no _, point or exponent")
+	case len(n.Name) > len("0x")+64:
+		if value := sema.NumberValue(n); value == nil || value.Num().BitLen() > 256 {
+			c.fail(6708, n, "This number does not fit in 256 bits")
+		}
+	}
+}

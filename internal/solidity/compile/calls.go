@@ -1,0 +1,231 @@
+package compile
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/solhint-mcp/solhint-mcp/internal/solidity/sema"
+	"github.com/solhint-mcp/solhint-mcp/internal/solidity/syntax"
+	"github.com/solhint-mcp/solhint-mcp/internal/suggest"
+)
+
+func (c *checker) calls() {
+	for _, n := range c.All(syntax.New) {
+		c.creation(n)
+	}
+	for _, n := range c.All(syntax.CallOptions) {
+		c.callOptions(n)
+	}
+	// Inner calls first: their mistakes are the causes.
+	for _, n := range slices.Backward(c.All(syntax.Call)) {
+		switch callee := c.TypeOf(n.First()); {
+		case callee.Kind == sema.UnknownKind:
+		case c.IsCast(n):
+			c.cast(n, callee.Elem)
+		case c.Callee(n) == nil:
+			advice := ""
+			if callee.Kind == sema.Mapping || callee.Kind == sema.Array {
+				advice = "; index it with […]"
+			}
+			c.fail(5704, n, "%s is %s, which cannot be called%s", quote(n.First()), describe(callee), advice)
+		default:
+			c.call(n, c.Callee(n))
+		}
+	}
+}
+
+func (c *checker) call(n *syntax.Node, s *sema.Signature) {
+	name, countCode, typeCode := n.First(), 6160, 9553
+	for name.Kind == syntax.CallOptions {
+		name = name.First()
+	}
+	switch {
+	case s.Kind == sema.Declaration && s.Decl.Child(syntax.Body) == nil && c.isBase(n, s.Decl.Parent):
+		c.fail(7501, n, "%s has no body, so it cannot be called", c.header(s.Decl))
+	case s.Kind == sema.Declaration:
+		c.fail(3419, n, "%s is called on an instance, as in %s(address).%s(…)", s.Decl.Name, s.Decl.Parent.Name, s.Decl.Name)
+	case s.Kind == sema.Delegated && s.Decl.Parent == n.Enclosing(syntax.Contract):
+		c.fail(6700, n, "A library cannot call its own external function; make %s public and call it by its plain name", s.Decl.Name)
+	case n.Parent.Kind == syntax.Emit && s.Kind != sema.Event || n.Parent.Kind == syntax.Revert && s.Kind != sema.Error:
+		return // The statement has the wrong keyword.
+	case s.Kind == sema.Event && n.Parent.Kind != syntax.Emit:
+		c.raisedWithout(3132, n, "emit", "an event")
+	case s.Kind == sema.Error && n.Parent.Kind != syntax.Revert && !c.isRequireReason(n):
+		c.raisedWithout(7757, n, "revert", "an error")
+	case s.Kind == sema.Construction:
+		if countCode = 9755; c.HoldsMapping(s.Results[0]) {
+			c.fail(9515, n, "%s holds a mapping, so it cannot be built in memory; set its fields in storage", s.Decl.Name)
+		}
+	case s.Name == "keccak256" || s.Name == "sha256" || s.Name == "ripemd160":
+		countCode, typeCode = 4323, 7556
+	case s.IsLowLevelCall():
+		if countCode, typeCode = 8922, 8051; n.Child(syntax.Argument) == nil {
+			countCode = 6138
+		}
+	case s.Name == "array.push" && len(s.Arguments()) == 1 && c.HoldsMapping(s.Arguments()[0]):
+		c.fail(8871, n, "An element that holds a mapping cannot be copied in; call push() and set its fields")
+	}
+	if s.Variadic {
+		c.variadicCall(n, s)
+	} else if name.Name != "" {
+		c.arguments(n, name.Name, s, countCode, typeCode)
+	} else {
+		c.arguments(n, quote(name), s, countCode, typeCode)
+	}
+}
+
+func (c *checker) isBase(at, base *syntax.Node) bool {
+	contract := at.Enclosing(syntax.Contract)
+	return contract != nil && c.Derives(contract, base)
+}
+
+func (c *checker) isRequireReason(n *syntax.Node) bool {
+	for n.Parent.Kind == syntax.Tuple || n.Parent.Kind == syntax.Conditional {
+		n = n.Parent
+	}
+	return n.Role == syntax.Argument && n.Parent.Kind == syntax.Call && (n.Parent.First().Name == "require" || !c.TypeOf(n.Parent.First()).Known())
+}
+
+func (c *checker) raisedWithout(code int, n *syntax.Node, keyword, what string) {
+	if r := c.fail(code, n, "%s is %s; write %s before it", quote(n.First()), what, keyword); n.Parent.Kind == syntax.Evaluation && n.Parent.Role != syntax.Post {
+		r.fix(insert(n.Start(), keyword+" "))
+	}
+}
+
+// arguments checks those of a Call or an Invocation.
+func (c *checker) arguments(n *syntax.Node, name string, s *sema.Signature, countCode, typeCode int) {
+	values, wanted := sema.Arguments(s, n), s.Arguments()
+	if given := n.Count(syntax.Argument); given != len(wanted) {
+		advice := ""
+		if countCode == 4323 || countCode == 8922 {
+			advice = "; join them with abi.encode(…)"
+		}
+		c.declaredAt(c.fail(countCode, n, "%s takes %s, not %d%s", spell(name, s), count(len(wanted), "argument"), given, advice), s)
+		return
+	}
+	if values == nil {
+		c.labels(n, name, s)
+	}
+	for i, value := range values {
+		if from := c.TypeOf(value); !c.Converts(from, wanted[i]) {
+			c.declaredAt(c.mismatch(typeCode, value, value, from, wanted[i], fmt.Sprintf("argument %d of %s is", i+1, spell(name, s))), s)
+		}
+	}
+}
+
+func (c *checker) declaredAt(r report, s *sema.Signature) {
+	if s.Decl != nil {
+		r.see(s.Decl, "Declared here")
+	}
+}
+
+func (c *checker) labels(n *syntax.Node, name string, s *sema.Signature) {
+	if s.Decl == nil || len(s.Labels()) != len(s.Arguments()) {
+		return
+	}
+	labels, seen := namesOf(s.Labels()), map[string]bool{}
+	for argument := range n.Children(syntax.Argument) {
+		if seen[argument.Name] {
+			c.fail(6995, argument, "The argument %s is given twice", argument.Name)
+		} else if !slices.Contains(labels, argument.Name) {
+			c.fail(4974, n, "%s has no parameter %s%s", spell(name, s), argument.Name, suggest.Hint(argument.Name, labels))
+		}
+		seen[argument.Name] = true
+	}
+}
+
+func (c *checker) cast(n *syntax.Node, to *sema.Type) {
+	value := n.Child(syntax.Argument)
+	switch {
+	case to.Kind == sema.Super:
+		c.fail(1744, n, "super is not a function; write super.name(…)")
+		return
+	case value == nil || value.Next() != nil || value.Kind == syntax.NamedValue:
+		c.fail(2558, n, "A conversion to %s takes one value; to deploy a contract, write new", to.Label())
+		return
+	}
+	from := c.TypeOf(value)
+	if to = c.TypeOf(n); to.Kind == sema.Address && n.First().Name == "address" {
+		to = &sema.Type{Kind: sema.Address}
+	}
+	switch {
+	case c.Casts(from, to):
+	case from.Kind == sema.Address && to.Kind == sema.Contract:
+		c.fail(7398, n, "%s takes ether, so it needs an address payable; write %s(payable(%s))", to.Source(), quote(n.First()), quote(value)).
+			fix(insert(value.Start(), "payable("), insert(value.End(), ")"))
+	case from.Kind == sema.Function && to.Kind == sema.Address:
+		c.fail(5030, n, "A function does not convert to an address; call it, or use its .address")
+	default:
+		c.fail(9640, n, "There is no conversion from %s to %s%s", describe(from), to.Source(), c.detour(value, from, to))
+	}
+}
+
+// detour names a type through which a conversion works in two steps.
+func (c *checker) detour(value *syntax.Node, from, to *sema.Type) string {
+	integer := func(bits int, signed bool) *sema.Type {
+		return &sema.Type{Kind: sema.Integer, Bits: bits, Signed: signed}
+	}
+	for _, step := range []*sema.Type{{Kind: sema.Address}, integer(160, false), integer(from.Bits, to.Signed), integer(to.Bits, false)} {
+		if from.IsValue() && (step.Kind == sema.Address || step.Bits > 0) && c.Casts(from, step) && c.Casts(step, to) {
+			return "; convert " + step.Source() + "(" + quote(value) + ") instead"
+		}
+	}
+	return ""
+}
+
+func (c *checker) creation(n *syntax.Node) {
+	switch t := c.Denoted(n.First()); {
+	case !t.Known() || t.IsDynamicArray() && !c.HoldsMapping(t):
+	case t.IsDynamicArray():
+		c.fail(1164, n, "An array that holds mappings cannot be made in memory")
+	case t.Kind == sema.Array:
+		c.fail(3904, n, "The length goes between parentheses, as in new uint256[](3)")
+	case t.Kind == sema.Struct:
+		c.fail(5540, n, "A struct is built without new")
+	case t.Kind != sema.Contract:
+		c.fail(8807, n, "new makes a contract or a dynamic array, not %s", t.Label())
+	case t.Decl.Has(syntax.Interface):
+		c.fail(2971, n, "%s is an interface, which cannot be deployed; to use one that is, write %s(address)", t.Decl.Name, t.Decl.Name)
+	case t.Decl.Has(syntax.Abstract):
+		c.fail(4614, n, "%s is abstract, so it cannot be deployed", t.Decl.Name)
+	case t.IsLibrary():
+		c.fail(1130, n, "A library cannot be deployed with new")
+	}
+}
+
+func (c *checker) callOptions(n *syntax.Node) {
+	callee := c.TypeOf(n.First())
+	if callee.Kind != sema.Function {
+		if callee.Known() {
+			c.fail(2622, n, "%s is not a function, so it takes no options", quote(n.First()))
+		}
+		return
+	}
+	s, seen := callee.Func, slices.Clone(callee.Func.Options)
+	for option := range n.Children(syntax.Argument) {
+		wanted := sema.Uint256
+		switch {
+		case s.Kind != sema.External && s.Kind != sema.Creation && !s.IsLowLevelCall():
+			c.fail(2193, n, "Only a call to another contract, or new, takes options")
+		case slices.Contains(seen, option.Name):
+			c.fail(9886, n, "The option %s is set twice", option.Name)
+		case option.Name == "salt" && s.Kind != sema.Creation:
+			c.fail(2721, n, "Only new takes a salt")
+		case option.Name == "salt":
+			wanted = &sema.Type{Kind: sema.FixedBytes, Bits: 256}
+		case option.Name == "gas" && s.Kind == sema.Creation:
+			c.fail(9903, n, "new takes no gas option")
+		case option.Name != "value" && option.Name != "gas":
+			c.fail(9318, n, "There is no option %s; the options are value, gas and salt", option.Name)
+		case option.Name == "gas" || s.Mutability == sema.Payable:
+		case s.Name == "address.delegatecall":
+			c.fail(6189, n, "delegatecall sends no ether; remove value")
+		case s.Name == "address.staticcall":
+			c.fail(2842, n, "staticcall sends no ether; remove value")
+		default:
+			c.declaredAt(c.fail(7006, n, "%s is not payable, so it cannot be sent ether", quote(n.First())), s)
+		}
+		seen = append(seen, option.Name)
+		c.expect(7407, option.First(), wanted, option.Name+" is")
+	}
+}

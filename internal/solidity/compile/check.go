@@ -1,0 +1,179 @@
+// Package compile finds what the Solidity compiler would refuse, under the compiler's own numbers.
+//
+// A false error is worse than a missed one. So each check is silent about whatever the
+// model does not know, and codes.txt says from which compiler on an error is one.
+package compile
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/solhint-mcp/solhint-mcp/internal/lint"
+	"github.com/solhint-mcp/solhint-mcp/internal/solidity/sema"
+	"github.com/solhint-mcp/solhint-mcp/internal/solidity/syntax"
+	"github.com/solhint-mcp/solhint-mcp/internal/solidity/version"
+)
+
+// Project answers what the imports of a file cannot. It is asked only about mistakes.
+type Project interface {
+	// IsUninstalled reports whether an import that leads nowhere names a dependency that is not installed.
+	IsUninstalled(from, importPath string) bool
+	// ImportPaths lists the paths by which from could import a declaration called name, best first.
+	ImportPaths(from, name string) []string
+	// NearImport returns the import path that a wrong one probably meant, or "".
+	NearImport(from, importPath string) string
+}
+
+// checker holds one file and what has been found in it.
+type checker struct {
+	*sema.Program
+	*sema.Unit
+	project Project
+
+	findings []*lint.Finding
+	// blamed holds the statements and declarations that have their error.
+	blamed map[*syntax.Node]bool
+	// needs and endings remember what is known about modifiers and called functions.
+	needs   map[*syntax.Node]sema.Mutability
+	endings map[*syntax.Node]bool
+}
+
+// Families of checks. The first to blame a statement speaks for it, so causes come before effects.
+var (
+	everyVersion = []func(*checker){(*checker).imports, (*checker).names}
+	modern       = []func(*checker){
+		(*checker).pragmas, (*checker).literals, (*checker).grammar, (*checker).features, (*checker).duplicates,
+		(*checker).types, (*checker).variables, (*checker).constants, (*checker).functions, (*checker).usings,
+		(*checker).members, (*checker).calls, (*checker).operations, (*checker).indexes, (*checker).assignments,
+		(*checker).statements, (*checker).assembly, (*checker).mutability, (*checker).pointers,
+		(*checker).overrides, (*checker).contracts, (*checker).natspec,
+	}
+)
+
+// Check returns what the compiler would refuse in one file, in source order. The findings are not yet located.
+func Check(p *sema.Program, u *sema.Unit, project Project) []lint.Finding {
+	c := &checker{Program: p, Unit: u, project: project, blamed: map[*syntax.Node]bool{}}
+	c.syntaxErrors()
+	families := everyVersion
+	switch {
+	case u.Garbled:
+		families = nil
+	case !u.Predates(v(8, 0)):
+		families = slices.Concat(everyVersion, modern)
+	}
+	for _, family := range families {
+		family(c)
+	}
+	findings := make([]lint.Finding, len(c.findings))
+	for i, finding := range c.findings {
+		findings[i] = *finding
+	}
+	slices.SortStableFunc(findings, func(a, b lint.Finding) int { return a.Span.Start - b.Span.Start })
+	return findings
+}
+
+// v is a version before 1.0.
+func v(minor, patch int) version.Version { return version.Of(0, minor, patch) }
+
+// report is a finding that may still get a fix or related places. One that is not reported takes them too.
+type report struct {
+	c       *checker
+	finding *lint.Finding
+}
+
+// fail reports an error at n, unless its statement or declaration has one already.
+func (c *checker) fail(code int, n *syntax.Node, format string, args ...any) report {
+	culprit := n
+	if n.Kind.IsExpression() && n.Owner.Kind != syntax.YulBlock {
+		culprit = n.Owner
+	}
+	if c.blamed[culprit] || isDamaged(n) {
+		return report{c, &lint.Finding{}}
+	}
+	end := n.End()
+	if body := n.Child(syntax.Body); body != nil && n.Kind != syntax.Unchecked {
+		end = len(strings.TrimRight(c.Source[:body.Start()], " \t\r\n"))
+	} else if n.Kind == syntax.Contract {
+		end = n.NameEnd()
+	}
+	r := c.failAt(code, n.Start(), max(n.Start(), end), format, args...)
+	c.blamed[culprit] = r.finding.Rule != ""
+	return r
+}
+
+// failAt reports an error at any bytes, if it is one for every compiler that may build the file.
+func (c *checker) failAt(code, start, end int, format string, args ...any) report {
+	entry := catalogue()[code]
+	if entry == nil {
+		panic(fmt.Sprintf("the code %d is not in codes.txt", code))
+	}
+	if c.MayPredate(entry.since) {
+		return report{c, &lint.Finding{}}
+	}
+	return c.add(code, start, end, fmt.Sprintf(format, args...))
+}
+
+func (c *checker) add(code, start, end int, message string) report {
+	finding := &lint.Finding{Rule: ruleID(code), Severity: lint.Error, Span: lint.Span{Source: c.Source, Start: start, End: end}, Message: message}
+	c.findings = append(c.findings, finding)
+	return report{c, finding}
+}
+
+// isDamaged reports whether n lies in a declaration with a syntax error, where the tree is a guess.
+func isDamaged(n *syntax.Node) bool {
+	for n.Owner != nil && !sema.IsMember(n) {
+		n = n.Owner
+	}
+	return n.Kind != syntax.Contract && n.Kind != syntax.SourceUnit && n.Has(syntax.Damaged)
+}
+
+// see points at the name of a declaration, in any file.
+func (r report) see(n *syntax.Node, message string) report {
+	related := lint.Related{Span: lint.Span{Source: n.File.Source, Start: n.Start(), End: n.End()}, Message: message}
+	if n.Name != "" {
+		related.Span.Start, related.Span.End = n.NameStart(), n.NameEnd()
+	}
+	if n.File != r.c.File {
+		related.Path = r.c.UnitOf(n).Path
+	}
+	r.finding.Related = append(r.finding.Related, related)
+	return r
+}
+
+// fix gives the one mend that can be meant.
+func (r report) fix(edits ...lint.Edit) { r.finding.Fix = lint.SafeFix(edits...) }
+
+// guess gives a mend that compiles, but may not be what was meant.
+func (r report) guess(doubt string, edits ...lint.Edit) {
+	r.finding.Fix = lint.UnsafeFix(doubt, edits...)
+}
+
+func insert(at int, text string) lint.Edit { return lint.Edit{Start: at, End: at, Text: text} }
+
+func replace(n *syntax.Node, text string) lint.Edit {
+	return lint.Edit{Start: n.Start(), End: n.End(), Text: text}
+}
+
+func rename(n *syntax.Node, name string) lint.Edit {
+	return lint.Edit{Start: n.NameStart(), End: n.NameEnd(), Text: name}
+}
+
+// removeWord takes out a keyword and the blanks before it.
+func (c *checker) removeWord(n *syntax.Node) lint.Edit {
+	return lint.Edit{Start: len(strings.TrimRight(c.Source[:n.Start()], " \t\r\n")), End: n.End()}
+}
+
+func (c *checker) syntaxErrors() {
+	const tooDeep = 7319
+	for _, err := range c.Errors {
+		code := err.Code
+		if code == 0 {
+			code = tooDeep
+		}
+		if r := c.add(code, err.Offset, err.End, "Syntax error: "+err.Message); err.Semicolon != 0 {
+			r.finding.Message += "; end the code before it with a semicolon"
+			r.fix(insert(err.Semicolon, ";"))
+		}
+	}
+}

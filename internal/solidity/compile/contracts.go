@@ -1,0 +1,159 @@
+package compile
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/solhint-mcp/solhint-mcp/internal/solidity/sema"
+	"github.com/solhint-mcp/solhint-mcp/internal/solidity/syntax"
+)
+
+func (c *checker) contracts() {
+	cycles := cycleFinder{next: c.embedded}
+	for _, contract := range c.All(syntax.Contract) {
+		if !c.bases(contract) {
+			continue
+		}
+		c.ambiguousInheritance(contract)
+		c.completeness(contract)
+		c.baseConstructors(contract)
+		c.selectors(contract)
+		if len(c.mayEmbed(contract)) > 0 && cycles.startsCycle(contract) {
+			c.fail(7813, c.mayEmbed(contract)[0], "The code of %s would have to contain itself; create it from a separate factory", contract.Name)
+		}
+	}
+}
+
+// bases reports whether the contract has an order of bases.
+func (c *checker) bases(contract *syntax.Node) bool {
+	lineage, ordered := c.Lineage(contract), true
+	for specifier := range contract.Children(syntax.Base) {
+		switch base := c.Ref(specifier.First()); {
+		case base == nil:
+		case base.Kind != syntax.Contract:
+			c.fail(8758, specifier, "%s is not a contract or an interface", quote(specifier.First()))
+		case base.File == c.File && base.Start() >= contract.Start():
+			c.fail(2449, specifier, "%s must be declared above %s, which derives from it", base.Name, contract.Name)
+			ordered = false
+		case specifier == lineage.Cycle:
+			c.fail(2449, specifier, "%s derives from itself through %s", contract.Name, base.Name)
+		case contract.Has(syntax.Library):
+			c.fail(9469, contract, "A library has no bases")
+		case base.Has(syntax.Library):
+			c.fail(2571, specifier, "A library cannot be a base; write using %s for … instead", base.Name)
+		case contract.Has(syntax.Interface) && !base.Has(syntax.Interface):
+			c.fail(6536, specifier, "An interface derives only from interfaces, and %s is a contract", base.Name)
+		case hasParentheses(specifier):
+			c.baseArguments(specifier, base, 7927, 9827)
+		}
+	}
+	if lineage.Impossible && ordered {
+		c.impossibleOrder(contract)
+	}
+	return ordered && !lineage.Impossible && lineage.Cycle == nil
+}
+
+func (c *checker) impossibleOrder(contract *syntax.Node) {
+	bases := c.Bases(contract)
+	for i, heir := range bases {
+		for _, base := range bases[i+1:] {
+			if heir == base {
+				c.fail(5005, contract, "%s is listed twice among the bases; remove one", base.Name)
+			} else if c.Derives(heir, base) {
+				c.fail(5005, contract, "%s derives from %s, so it must come after it; list bases from the most basic to the most derived", heir.Name, base.Name)
+			}
+		}
+	}
+	c.fail(5005, contract, "The bases of %s list their own bases in conflicting orders; use one order throughout", contract.Name)
+}
+
+// completeness finds the functions that a contract which is not abstract has left to implement.
+func (c *checker) completeness(contract *syntax.Node) {
+	if contract.Has(syntax.Abstract|syntax.Interface|syntax.Library) || !c.IsWhole(contract) {
+		return
+	}
+	// A member with an error of its own may be the attempt at one of them.
+	for member := range contract.Children(syntax.Item) {
+		if sema.CanOverride(member) && c.blamed[member] {
+			return
+		}
+	}
+	var missing []string
+	var first *syntax.Node
+	for _, base := range c.Lineage(contract).Contracts {
+		for member := range base.Children(syntax.Item) {
+			if member.Kind != syntax.Variable && sema.CanOverride(member) && member.Child(syntax.Body) == nil &&
+				c.Implementation(contract, member) == member && c.isComparable(contract, member) && !c.isImplementedBelow(contract, member) {
+				missing, first = append(missing, c.header(member)), cmp.Or(first, member)
+			}
+		}
+	}
+	if len(missing) > 0 {
+		c.fail(3656, contract, "%s must implement %s, or be abstract", contract.Name, list(missing, "and")).see(first, "Declared here")
+	}
+}
+
+// isImplementedBelow covers a base that comes later in the order. That is an error of another kind.
+func (c *checker) isImplementedBelow(contract, member *syntax.Node) bool {
+	return slices.ContainsFunc(c.Lineage(contract).Contracts, func(base *syntax.Node) bool {
+		other := c.Counterpart(base, member)
+		return other.Is(syntax.Variable) || other.Child(syntax.Body) != nil
+	})
+}
+
+// selectors finds entry points that differ in Solidity and not in the ABI.
+func (c *checker) selectors(contract *syntax.Node) {
+	for member := range contract.Children(syntax.Item) {
+		namesakes := c.Declared(contract, member.Name)
+		if len(namesakes) < 2 || len(namesakes) > maxAdvised || member.Kind != syntax.Function || !sema.IsCallableOutside(member) {
+			continue
+		}
+		signature := c.ExternalSignature(member)
+		for _, other := range namesakes[:slices.Index(namesakes, member)] {
+			if signature != "" && sema.IsCallableOutside(other) && other.Kind == syntax.Function &&
+				c.ExternalSignature(other) == signature && !c.SameParameters(other, member) {
+				c.fail(9914, member, "Two overloads both become %s in the ABI; rename one", signature).see(other, "The other is here")
+			}
+		}
+	}
+}
+
+// mayEmbed lists the places in a contract that put another contract's code into the code that runs them.
+func (c *checker) mayEmbed(within *syntax.Node) []*syntax.Node {
+	var places []*syntax.Node
+	for _, kind := range [...]syntax.Kind{syntax.New, syntax.Member} {
+		for _, n := range within.File.Within(within, kind) {
+			if c.embeds(n) != nil {
+				places = append(places, n)
+			}
+		}
+	}
+	return places
+}
+
+func (c *checker) embeds(n *syntax.Node) *syntax.Node {
+	t := sema.Unknown
+	if n.Kind == syntax.New {
+		t = c.Denoted(n.First())
+	} else if (n.Name == "creationCode" || n.Name == "runtimeCode") && c.operandType(n).Kind == sema.TypeInfo {
+		t = c.operandType(n).Elem
+	}
+	if t.Kind != sema.Contract {
+		return nil
+	}
+	return t.Decl
+}
+
+// embedded lists the contracts whose code is part of a contract's.
+func (c *checker) embedded(contract *syntax.Node) []*syntax.Node {
+	if !c.IsWhole(contract) {
+		return nil
+	}
+	var contracts []*syntax.Node
+	for _, code := range c.Reached(contract) {
+		for _, place := range c.mayEmbed(code) {
+			contracts = append(contracts, c.embeds(place))
+		}
+	}
+	return contracts
+}

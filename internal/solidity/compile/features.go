@@ -1,0 +1,52 @@
+package compile
+
+import (
+	"github.com/solhint-mcp/solhint-mcp/internal/solidity/sema"
+	"github.com/solhint-mcp/solhint-mcp/internal/solidity/syntax"
+	"github.com/solhint-mcp/solhint-mcp/internal/solidity/version"
+)
+
+// features refuses what came after the newest compiler that may build the file.
+func (c *checker) features() {
+	if !c.Predates(version.Latest) {
+		return
+	}
+	needs := func(patch, code int, kind syntax.Kind, what string, uses func(*syntax.Node) bool) {
+		if !c.Predates(v(8, patch)) {
+			return
+		}
+		for _, n := range c.All(kind) {
+			if uses(n) {
+				c.fail(code, n, "%s needs Solidity %s, and only older compilers may build this file; raise the version", what, v(8, patch))
+				return
+			}
+		}
+	}
+	always := func(*syntax.Node) bool { return true }
+	member := func(name string) func(*syntax.Node) bool {
+		return func(n *syntax.Node) bool {
+			return !sema.IsPath(n) && (c.BuiltinName(n) == name || c.TypeOf(n).Kind == sema.Function && c.TypeOf(n).Func.Name == name)
+		}
+	}
+	needs(4, 2314, syntax.Error, "A custom error", always)
+	needs(4, 9582, syntax.Member, "bytes.concat", member("bytes.concat"))
+	needs(7, 9582, syntax.Member, "block.basefee", member("block.basefee"))
+	needs(8, 7858, syntax.ValueType, "A user-defined value type", always)
+	needs(11, 9582, syntax.Member, "abi.encodeCall", member("abi.encodeCall"))
+	needs(12, 9582, syntax.Member, "string.concat", member("string.concat"))
+	needs(13, 7858, syntax.Using, "using outside a contract", func(n *syntax.Node) bool { return n.Parent == c.Root })
+	needs(13, 2314, syntax.Keyword, `assembly ("memory-safe")`, func(n *syntax.Node) bool { return n.Name == `"memory-safe"` })
+	needs(18, 2314, syntax.MappingSide, "A name in a mapping", func(n *syntax.Node) bool { return n.Name != "" })
+	needs(18, 9582, syntax.Member, "block.prevrandao", member("block.prevrandao"))
+	needs(22, 7858, syntax.Event, "An event outside a contract", func(n *syntax.Node) bool { return n.Parent == c.Root })
+	needs(24, 9582, syntax.Member, "block.blobbasefee", member("block.blobbasefee"))
+	needs(24, 4619, syntax.YulCall, "This instruction", func(n *syntax.Node) bool {
+		return (n.Name == "tstore" || n.Name == "tload" || n.Name == "mcopy") && c.Ref(n) == nil
+	})
+	needs(26, 9322, syntax.Call, "require with a custom error", func(n *syntax.Node) bool {
+		s := c.Callee(n)
+		return s != nil && s.Name == "require" && len(s.Params) == 2 && s.Params[1].Kind == sema.Magic
+	})
+	needs(27, 2314, syntax.Variable, "A transient variable", func(n *syntax.Node) bool { return n.Has(syntax.Transient) })
+	needs(29, 2314, syntax.Contract, "layout at", func(n *syntax.Node) bool { return n.Child(syntax.Value) != nil })
+}

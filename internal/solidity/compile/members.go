@@ -1,0 +1,164 @@
+package compile
+
+import (
+	"slices"
+
+	"github.com/solhint-mcp/solhint-mcp/internal/solidity/sema"
+	"github.com/solhint-mcp/solhint-mcp/internal/solidity/syntax"
+)
+
+// members checks that each name in an expression has one meaning.
+func (c *checker) members() {
+	for _, n := range c.All(syntax.Ident) {
+		if sema.IsPath(n) {
+			continue
+		}
+		switch t := c.TypeOf(n); {
+		case t.Kind == sema.UnknownKind && c.Ref(n) == nil:
+			c.overloaded(n, 9322, 4487, 2144)
+		case t.Kind == sema.Modifier:
+			c.fail(3112, n, "%s is a modifier; put it in the function's header", n.Name)
+		case c.Ref(n) == nil:
+			c.removedBuiltin(n)
+		}
+	}
+	for _, n := range c.All(syntax.Member) {
+		operand := c.operandType(n)
+		if !operand.Known() {
+			continue
+		}
+		if t := c.TypeOf(n); t.Known() || c.Ref(n) != nil {
+			c.removedMember(n, operand, t)
+		} else if meanings, partial := c.Meanings(n); len(meanings) == 0 && !partial {
+			c.noSuchMember(n, operand)
+		} else {
+			c.overloaded(n, 9582, 6675, 6675)
+		}
+	}
+}
+
+func (c *checker) removedBuiltin(n *syntax.Node) {
+	switch n.Name {
+	case "now":
+		c.fail(7359, n, "now is gone; write block.timestamp").fix(rename(n, "block.timestamp"))
+	case "sha3":
+		c.fail(3557, n, "sha3 is gone; write keccak256").fix(rename(n, "keccak256"))
+	case "suicide":
+		c.fail(8050, n, "suicide is gone; write selfdestruct").fix(rename(n, "selfdestruct"))
+	}
+}
+
+func (c *checker) removedMember(n *syntax.Node, operand, t *sema.Type) {
+	switch {
+	case c.Ref(n) != nil:
+	case operand.Kind == sema.Function && n.Name == "value" && operand.Func.Mutability != sema.Payable:
+		c.fail(8820, n, ".value(…) is gone, and %s takes no ether", quote(n.First()))
+	case operand.Kind == sema.Function && (n.Name == "value" || n.Name == "gas"):
+		c.fail(1621, n, ".%s(…) is gone; write {%s: …} before the arguments", n.Name, n.Name)
+	case t.Kind == sema.Function && t.Func.Name == "address.callcode":
+		c.fail(2256, n, "callcode is gone; use delegatecall")
+	case operand.Kind != sema.Magic:
+	case operand.Name == "msg" && n.Name == "gas":
+		c.fail(1400, n, "msg.gas is gone; write gasleft()").fix(replace(n, "gasleft()"))
+	case operand.Name == "block" && n.Name == "blockhash":
+		c.fail(8113, n, "block.blockhash is gone; write blockhash").fix(replace(n, "blockhash"))
+	case operand.Name == "msg" && n.Name == "data" && n.Enclosing(syntax.Function).Has(syntax.Receive):
+		c.fail(7139, n, "msg.data is always empty in receive; use fallback")
+	}
+}
+
+// overloaded reports a name of which no meaning fits, or more than one.
+func (c *checker) overloaded(n *syntax.Node, noneCode, severalCode, uncalledCode int) {
+	meanings, partial := c.Meanings(n)
+	if partial || len(meanings) < 2 || slices.ContainsFunc(meanings, func(m sema.Meaning) bool {
+		return m.Type.Kind != sema.Function || !m.Type.Known() || m.Type.Func.Variadic
+	}) {
+		return
+	}
+	call, fitting := sema.CallOf(n), c.Fitting(n, meanings)
+	if call == nil {
+		c.fail(uncalledCode, n, "%s is overloaded, so it cannot be named without a call", n.Name)
+		return
+	}
+	var given []*sema.Type
+	for argument := range call.Children(syntax.Argument) {
+		given = append(given, c.TypeOf(argument))
+	}
+	spellAll := func(meanings []sema.Meaning) (spelt []string) {
+		for _, m := range meanings[:min(len(meanings), maxAdvised)] {
+			spelt = append(spelt, spell(n.Name, m.Type.Func))
+		}
+		return spelt
+	}
+	if len(fitting) == 0 {
+		c.fail(noneCode, n, "No %s takes (%s); expected %s", n.Name, sema.SourceOf(given), list(spellAll(meanings), "or"))
+	} else if sema.AllKnown(given) {
+		c.fail(severalCode, n, "This call fits %s; cast an argument to choose", list(spellAll(fitting), "and"))
+	}
+}
+
+func (c *checker) noSuchMember(n *syntax.Node, operand *sema.Type) {
+	value := n.First()
+	has := func(t *sema.Type) bool {
+		meanings, _ := c.Members(t, n.Name, n)
+		return len(meanings) > 0
+	}
+	switch {
+	case operand.Kind == sema.Address && (n.Name == "send" || n.Name == "transfer") && sema.CallOf(n).Count(syntax.Argument) < 2:
+		c.fail(9862, n, "Only an address payable has %s; write payable(%s)", n.Name, quote(value)).
+			fix(insert(value.Start(), "payable("), insert(value.End(), ")"))
+	case operand.Kind == sema.Contract && slices.Contains([]string{"balance", "call", "code", "codehash", "delegatecall", "send", "staticcall", "transfer"}, n.Name):
+		c.fail(3125, n, "%s has no %s; for that of its address, write address(%s).%s", operand.Source(), n.Name, quote(value), n.Name)
+	case operand.Location != 0 && has(operand.At(syntax.Storage, true)):
+		c.fail(4994, n, "%s works only in storage, and %s is %s", n.Name, quote(value), operand.Source())
+	case operand.Kind == sema.String && n.Name == "length":
+		c.fail(9582, n, "A string has no length; write bytes(%s).length", quote(value)).fix(insert(value.Start(), "bytes("), insert(value.End(), ")"))
+	case operand.Kind == sema.Function && len(operand.Func.Results) == 1 && has(operand.Func.Results[0]):
+		code := 9582
+		if result := operand.Func.Results[0]; result.Kind == sema.Struct || result.Kind == sema.Contract {
+			code = 6005
+		}
+		c.fail(code, n, "%s is a function; call it before .%s", quote(value), n.Name)
+	default:
+		c.unknownMember(n, operand)
+	}
+}
+
+func (c *checker) unknownMember(n *syntax.Node, operand *sema.Type) {
+	owner := describe(operand)
+	if operand.Kind == sema.TypeName || operand.Kind == sema.Module {
+		owner = quote(n.First())
+	}
+	if hidden := c.unreachableMember(operand, n.Name); hidden != nil {
+		reason := "it is not public or external"
+		if operand.Kind == sema.TypeName {
+			reason = "it is private, inherited, unimplemented, or needs an instance"
+		}
+		c.fail(9582, n, "%s cannot be reached through %s: %s", n.Name, owner, reason).see(hidden, "Declared here")
+	} else if near := c.closestMember(operand, n); near != "" {
+		c.fail(9582, n, "%s has no member %s; did you mean %s?", owner, n.Name, near).guess("the name is a guess", rename(n, near))
+	} else if sema.CallOf(n) != nil && operand.Kind != sema.TypeName && operand.Kind != sema.Magic {
+		c.fail(9582, n, "%s has no member %s; if a library has it, attach that with \"using … for\"", owner, n.Name)
+	} else {
+		c.fail(9582, n, "%s has no member %s", owner, n.Name)
+	}
+}
+
+func (c *checker) unreachableMember(t *sema.Type, name string) *syntax.Node {
+	skipped := 0
+	if t.IsSuper() {
+		skipped = 1
+	}
+	if t.Kind == sema.TypeName {
+		t = t.Elem
+	}
+	if t.Kind != sema.Contract && t.Kind != sema.Super {
+		return nil
+	}
+	for _, base := range c.Lineage(t.Decl).Contracts[skipped:] {
+		if members := c.Declared(base, name); len(members) > 0 {
+			return members[0]
+		}
+	}
+	return nil
+}

@@ -1,0 +1,143 @@
+package compile
+
+import (
+	"slices"
+
+	"github.com/solhint-mcp/solhint-mcp/internal/solidity/sema"
+	"github.com/solhint-mcp/solhint-mcp/internal/solidity/syntax"
+)
+
+// operations checks operators, conditionals, tuples and array literals.
+func (c *checker) operations() {
+	for _, n := range c.All(syntax.Unary) {
+		c.unary(n)
+	}
+	for _, n := range slices.Backward(c.All(syntax.Binary)) {
+		c.binary(n)
+	}
+	for _, n := range c.All(syntax.Conditional) {
+		c.conditional(n)
+	}
+	for _, n := range c.All(syntax.Tuple) {
+		c.tuple(n)
+	}
+	for _, n := range c.All(syntax.Array) {
+		c.arrayLiteral(n)
+	}
+}
+
+// mayBeDefined reports whether the project has, or may have, its own meaning for the operator of n.
+func (c *checker) mayBeDefined(n *syntax.Node) bool {
+	if c.TypeOf(n.First()).Kind != sema.ValueType {
+		return false
+	}
+	functions, partial := c.Operators(n)
+	return partial || len(functions) > 0
+}
+
+func (c *checker) unary(n *syntax.Node) {
+	operand := c.TypeOf(n.First())
+	switch changes := n.Name == "++" || n.Name == "--" || n.Name == "delete"; {
+	case n.Name == "+":
+		c.fail(9636, n, "There is no unary +; remove it")
+	case changes && !c.assignable(n.First()), c.mayBeDefined(n), c.UnaryResult(n.Name, operand) != nil:
+	case changes:
+		c.fail(9767, n, "%s does not work on %s", n.Name, describe(operand))
+	case n.Name == "-" && operand.Kind == sema.Integer:
+		c.fail(4907, n, "%s is %s, which cannot be negative; convert it to a signed type first", quote(n.First()), operand.Source())
+	default:
+		c.fail(4907, n, "%s does not work on %s", n.Name, describe(operand))
+	}
+}
+
+func (c *checker) binary(n *syntax.Node) {
+	left, right := c.TypeOf(n.First()), c.TypeOf(n.Child(syntax.Right))
+	switch {
+	case c.mayBeDefined(n):
+		if c.Ref(n) != nil && right.Known() && !right.Equal(left) {
+			c.fail(5653, n, "%s works on two values of %s, and %s is %s", n.Name, left.Source(), quote(n.Child(syntax.Right)), describe(right))
+		}
+	case c.Operands(n.Name, left, right) == nil:
+		c.fail(2271, n, "%s does not work on %s and %s%s", n.Name, describe(left), describe(right), operatorAdvice(n.Name, left, right))
+	}
+}
+
+func operatorAdvice(operator string, left, right *sema.Type) string {
+	isText := func(t *sema.Type) bool { return t.Kind == sema.String || t.Kind == sema.Bytes || t.Kind == sema.Text }
+	isFraction := func(t *sema.Type) bool { return t.Kind == sema.Number && !t.Value.IsInt() }
+	switch either := func(test func(*sema.Type) bool) bool { return test(left) || test(right) }; {
+	case isText(left) && isText(right) && operator == "+":
+		return "; use string.concat"
+	case isText(left) && isText(right):
+		return "; compare their keccak256 hashes"
+	case left.Kind == sema.Number && right.Kind == sema.Number:
+		return "; the result is undefined or too large"
+	case either(isFraction):
+		return "; there are no fractions, so multiply first and then divide"
+	case either(func(t *sema.Type) bool { return t.Kind == sema.Address }) && either(func(t *sema.Type) bool { return t.Kind == sema.Contract || t.Kind == sema.Number }):
+		return "; put address(…) around the other side"
+	case left.Kind == sema.Integer && right.Kind == sema.Integer:
+		return "; convert one, so that both are signed or both unsigned"
+	case either(func(t *sema.Type) bool { return t.Kind == sema.Function }):
+		return "; call the function, with parentheses"
+	}
+	return ""
+}
+
+func (c *checker) conditional(n *syntax.Node) {
+	first, second := n.Child(syntax.Left), n.Child(syntax.Right)
+	left, right := c.TypeOf(first).Mobile(), c.TypeOf(second).Mobile()
+	switch {
+	case left == nil:
+		c.fail(9717, first, "%s is %s, which is not a value", quote(first), describe(c.TypeOf(first)))
+	case right == nil:
+		c.fail(3703, second, "%s is %s, which is not a value", quote(second), describe(c.TypeOf(second)))
+	case c.Common(left, right) == nil:
+		c.fail(1080, n, "The branches have no type in common: %s and %s", describe(left), describe(right))
+	}
+}
+
+// isTarget reports whether n is assigned to, alone or within a tuple.
+func isTarget(n *syntax.Node) bool {
+	for n.Parent.Kind == syntax.Tuple {
+		n = n.Parent
+	}
+	return n.Role == syntax.Left && n.Parent.Kind == syntax.Assign
+}
+
+func (c *checker) tuple(n *syntax.Node) {
+	switch {
+	case isTarget(n):
+		if n.First() == nil {
+			c.fail(5547, n, "There is nothing here to assign to")
+		}
+	case n.Has(syntax.Sparse):
+		c.fail(8381, n, "Only the left side of an assignment may leave a place empty; remove the extra comma")
+	case n.Unparen() == n:
+		for item := range n.Children(syntax.Item) {
+			if t := c.TypeOf(item); t.Kind == sema.Tuple && len(t.Items) == 0 {
+				c.fail(6473, item, "%s gives no value", quote(item))
+			} else if t.Kind == sema.Number && t.Mobile() == nil {
+				c.fail(3390, item, "This number fits no integer type")
+			}
+		}
+	}
+}
+
+func (c *checker) arrayLiteral(n *syntax.Node) {
+	for item := range n.Children(syntax.Item) {
+		if t := c.TypeOf(item); t.Kind == sema.Tuple && len(t.Items) == 0 {
+			c.fail(5604, item, "%s gives no value", quote(item))
+		} else if t.Mobile() == nil {
+			c.fail(9563, item, "%s is %s, which is not a value", quote(item), describe(t))
+		}
+	}
+	switch element := c.ElementType(n); {
+	case element == nil:
+		c.fail(6378, n, "These items have no type in common; convert the first to the type that all should have")
+	case element.Kind == sema.Tuple:
+		c.fail(9656, n, "An array cannot hold tuples; use a struct")
+	case c.HoldsMapping(element):
+		c.fail(1545, n, "An array in memory cannot hold mappings")
+	}
+}

@@ -1,0 +1,198 @@
+package compile
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/solhint-mcp/solhint-mcp/internal/solidity/sema"
+	"github.com/solhint-mcp/solhint-mcp/internal/solidity/syntax"
+	"github.com/solhint-mcp/solhint-mcp/internal/suggest"
+)
+
+func (c *checker) overrides() {
+	for _, contract := range c.All(syntax.Contract) {
+		if lineage := c.Lineage(contract); lineage.Impossible || lineage.Cycle != nil {
+			continue
+		}
+		for member := range contract.Children(syntax.Item) {
+			if sema.CanOverride(member) && (contract.Child(syntax.Base) != nil || member.Has(syntax.Overrides)) {
+				c.overriding(contract, member)
+			}
+		}
+	}
+}
+
+func overrideOf(member *syntax.Node) *syntax.Node {
+	for attribute := range member.Children(syntax.Attribute) {
+		if attribute.Kind == syntax.Override {
+			return attribute
+		}
+	}
+	return nil
+}
+
+// isComparable reports whether the parameters of member, and of its namesakes in a contract's lineage, are all known.
+func (c *checker) isComparable(contract, member *syntax.Node) bool {
+	for _, base := range c.Lineage(contract).Contracts {
+		for _, namesake := range c.Declared(base, member.Name) {
+			if !sema.AllKnown(c.Parameters(namesake)) || namesake.Kind == syntax.Variable && !c.DeclaredType(namesake).Known() {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+func (c *checker) overriding(contract, member *syntax.Node) {
+	inherited, specifier := c.Inherited(contract, member), overrideOf(member)
+	if len(inherited) == 0 && specifier == nil || !c.isComparable(contract, member) {
+		return
+	}
+	isWhole := c.IsWhole(contract)
+	if len(inherited) == 0 && isWhole && !c.blamed[member] {
+		c.overridesNothing(member, specifier)
+	}
+	for _, base := range inherited {
+		c.overridingOne(member, base, inherited)
+	}
+	if len(inherited) > 0 && isWhole && !c.blamed[member] {
+		c.overrideList(member, specifier, inherited)
+	}
+}
+
+func (c *checker) overridesNothing(member, specifier *syntax.Node) {
+	var candidates []*syntax.Node
+	for _, base := range c.Lineage(member.Parent).Contracts[1:] {
+		for other := range base.Children(syntax.Item) {
+			if sema.CanOverride(other) && (other.Kind == syntax.Modifier) == (member.Kind == syntax.Modifier) {
+				candidates = append(candidates, other)
+			}
+		}
+	}
+	names := namesOf(candidates)
+	if near := slices.Index(names, suggest.Closest(member.Name, names)); near >= 0 && names[near] != "" {
+		c.fail(7792, specifier, "%s overrides nothing; did you mean %s?", c.header(member), c.header(candidates[near])).see(candidates[near], "Declared here")
+	} else {
+		c.fail(7792, specifier, "%s overrides nothing; remove override, or add the base that declares it", title(member)).
+			guess("a base may be missing instead", c.removeWord(specifier))
+	}
+	c.blamed[member] = true
+}
+
+func contractsOf(members []*syntax.Node) []string {
+	var names []string
+	for _, member := range members {
+		names = append(names, member.Parent.Name)
+	}
+	return names
+}
+
+// fullSpecifier is the override keyword with the list that it needs.
+func fullSpecifier(inherited []*syntax.Node) string {
+	if len(inherited) < 2 {
+		return "override"
+	}
+	return "override(" + strings.Join(contractsOf(inherited), ", ") + ")"
+}
+
+// specify mends the override keyword, if this file knows each base by its own name.
+func (c *checker) specify(r report, member *syntax.Node, inherited []*syntax.Node) {
+	if len(inherited) > 1 && slices.ContainsFunc(inherited, func(base *syntax.Node) bool { return c.Exported(base.Parent.Name).One() != base.Parent }) {
+		return
+	}
+	if specifier := overrideOf(member); specifier != nil {
+		r.fix(replace(specifier, fullSpecifier(inherited)))
+	} else {
+		r.guess("the name may clash by accident", insert(c.afterParameters(member), " "+fullSpecifier(inherited)))
+	}
+}
+
+func (c *checker) overridingOne(member, base *syntax.Node, inherited []*syntax.Node) {
+	fail := func(code int, format string, args ...any) report {
+		return c.fail(code, member, format, args...).see(base, "The base's is here")
+	}
+	// The compiler blames the base for these two, which helps only if it is in this file.
+	failInBase := func(code int, format string) {
+		if base.File == c.File && !c.blamed[member] {
+			c.fail(code, base, format, c.header(base)).see(member, "Overridden here")
+			c.blamed[member] = true
+		} else {
+			fail(code, format, c.header(base))
+		}
+	}
+	isInterface := base.Parent.Has(syntax.Interface)
+	switch {
+	case base.Kind == syntax.Variable:
+		failInBase(1452, "%s is the getter of a variable, which cannot be overridden")
+	case !base.Has(syntax.Virtual) && !isInterface:
+		failInBase(4334, "%s is not virtual; make it so, or rename what overrides it")
+	case !member.Has(syntax.Overrides) && (!isInterface || c.Predates(v(8, 8))):
+		c.specify(fail(9456, "%s overrides %s; add %s", title(member), c.header(base), fullSpecifier(inherited)), member, inherited)
+	case member.Kind == syntax.Modifier:
+		if own, wanted := c.Parameters(member), c.Parameters(base); !slices.EqualFunc(own, wanted, (*sema.Type).Equal) {
+			fail(1078, "%s must take the same parameters as %s", member.Name, c.header(base))
+		}
+	case member.Kind == syntax.Variable && !base.Has(syntax.External):
+		fail(5225, "A variable overrides only an external function, and %s is not", c.header(base))
+	case member.Kind == syntax.Function && member.Has(syntax.Visibility) && base.Has(syntax.Visibility) &&
+		member.Flags&base.Flags&syntax.Visibility == 0 && !(member.Has(syntax.Public) && base.Has(syntax.External)):
+		fail(9098, "%s must be %s, as in %s", title(member), keyword(base, syntax.Visibility).Name, base.Parent.Name)
+	default:
+		c.overridingSignature(member, base, fail)
+	}
+}
+
+func (c *checker) overridingSignature(member, base *syntax.Node, fail func(int, string, ...any) report) {
+	own, wanted := c.ExternalType(member), c.ExternalType(base)
+	if !own.Known() || !wanted.Known() {
+		return
+	}
+	mutability, required := sema.MutabilityOf(member), sema.MutabilityOf(base)
+	if member.Kind == syntax.Variable {
+		if mutability = sema.View; member.Has(syntax.Constant) {
+			mutability = sema.Pure
+		}
+	}
+	sameLocations := func(role syntax.Role) bool {
+		return base.Has(syntax.External) || slices.EqualFunc(slices.Collect(member.Children(role)), slices.Collect(base.Children(role)),
+			func(a, b *syntax.Node) bool { return a.Flags&syntax.Location == b.Flags&syntax.Location })
+	}
+	switch {
+	case !member.Has(syntax.Fallback) && !slices.EqualFunc(own.Func.Results, wanted.Func.Results, (*sema.Type).Equal):
+		fail(4822, "%s returns (%s), but must return (%s), as in %s", title(member), sema.SourceOf(own.Func.Results), sema.SourceOf(wanted.Func.Results), base.Parent.Name)
+	case mutability != required && (mutability > required || required == sema.Payable):
+		fail(6959, "%s is %s, but must be %s, as in %s", title(member), mutability, required, base.Parent.Name)
+	case member.Kind == syntax.Variable:
+	case member.Child(syntax.Body) == nil && base.Child(syntax.Body) != nil:
+		fail(4593, "%s needs a body, since it has one in %s", title(member), base.Parent.Name)
+	case !sameLocations(syntax.Parameter):
+		fail(7723, "The parameters of %s must have the data locations of %s", title(member), c.header(base))
+	case !sameLocations(syntax.Result):
+		fail(1443, "The results of %s must have the data locations that they have in %s", title(member), base.Parent.Name)
+	}
+}
+
+func (c *checker) overrideList(member, specifier *syntax.Node, inherited []*syntax.Node) {
+	var listed []*syntax.Node
+	for name := range specifier.Children(syntax.Item) {
+		switch contract := c.Ref(name); {
+		case contract == nil:
+			return
+		case contract.Kind != syntax.Contract:
+			c.fail(9301, name, "%s is not a contract", quote(name))
+		case slices.Contains(listed, contract):
+			c.fail(4520, name, "%s is listed twice", contract.Name)
+		case !slices.ContainsFunc(inherited, func(base *syntax.Node) bool { return base.Parent == contract }):
+			c.specify(c.fail(2353, specifier, "%s does not belong in this list; write %s", contract.Name, fullSpecifier(inherited)), member, inherited)
+		default:
+			listed = append(listed, contract)
+		}
+	}
+	if len(inherited) > 1 && len(listed) < len(inherited) {
+		at := specifier
+		if at == nil {
+			at = member
+		}
+		c.specify(c.fail(4327, at, "%s comes from several bases; write %s", title(member), fullSpecifier(inherited)), member, inherited)
+	}
+}

@@ -1,0 +1,100 @@
+package compile
+
+import (
+	"strings"
+
+	"github.com/solhint-mcp/solhint-mcp/internal/solidity/syntax"
+	"github.com/solhint-mcp/solhint-mcp/internal/solidity/version"
+)
+
+func (c *checker) pragmas() {
+	coder := ""
+	for _, pragma := range c.All(syntax.Pragma) {
+		switch value := pragma.Child(syntax.Value).Name; pragma.Name {
+		case "solidity":
+			c.versionPragma(pragma, value)
+		case "abicoder":
+			if value != "v1" && value != "v2" {
+				c.fail(2745, pragma, "The ABI coder is v1 or v2")
+			} else if coder != "" {
+				c.fail(3845, pragma, "The file has chosen its ABI coder already; remove this line")
+			}
+			coder = value
+		case "experimental":
+			c.experimentalPragma(pragma, strings.Trim(value, `"'`))
+		default:
+			c.fail(4936, pragma, "There is no pragma %s; write pragma solidity, abicoder or experimental", pragma.Name)
+		}
+	}
+	c.licences()
+}
+
+func (c *checker) versionPragma(pragma *syntax.Node, value string) {
+	// The compiler's own reader is looser than npm's about quotes and blanks, so only clear cases count.
+	allowed, err := version.Parse(value)
+	switch {
+	case value == "" || err != nil && !strings.ContainsAny(value, "0123456789xX*"):
+		c.fail(1684, pragma, "%q is not a version range; write one such as ^0.8.24", value)
+	case err == nil && !strings.ContainsAny(value, `"'`) && len(allowed) == 0:
+		c.fail(5333, pragma, "No compiler matches %s; widen the range", value)
+	case err == nil && len(allowed) > 0 && allowed.Min() >= version.Of(1, 0, 0):
+		c.fail(5333, pragma, "No compiler matches %s; versions look like 0.8.24", value)
+	}
+}
+
+func (c *checker) experimentalPragma(pragma *syntax.Node, feature string) {
+	switch {
+	case feature == "":
+		c.fail(9679, pragma, "Name the experimental feature, or remove this line")
+	case strings.Contains(feature, " "):
+		c.fail(6022, pragma, "Name one experimental feature in each pragma")
+	case feature != "ABIEncoderV2" && feature != "SMTChecker" && feature != "solidity" && feature != "__test" && feature != "__testOnlyAnalysis":
+		c.fail(8491, pragma, "There is no experimental feature %s; remove this line", feature)
+	}
+}
+
+// usesOldCoder reports whether the file asks for the first ABI coder, which knows no structs.
+func (c *checker) usesOldCoder() bool {
+	for _, pragma := range c.All(syntax.Pragma) {
+		if pragma.Name == "abicoder" && pragma.Child(syntax.Value).Name == "v1" {
+			return true
+		}
+	}
+	return false
+}
+
+const licenceMark = "SPDX-License-Identifier:"
+
+func isStrayInLicence(r rune) bool {
+	return !strings.ContainsRune(" ()+.-", r) && (r > 'z' || r == '_' || r == '$' || !syntax.IsWordByte(byte(r)))
+}
+
+// licences looks only at comments between the file's declarations, as the compiler does.
+func (c *checker) licences() {
+	seen, from := false, 0
+	for item := c.Root.First(); ; item = item.Next() {
+		to := len(c.Source)
+		if item != nil {
+			to = item.Start()
+		}
+		for _, comment := range c.CommentsBetween(from, to) {
+			before, rest, found := strings.Cut(comment.Text, licenceMark)
+			if !found {
+				continue
+			}
+			licence, _, _ := strings.Cut(strings.TrimSuffix(rest, "*/"), "\n")
+			licence, _, _ = strings.Cut(licence, "\r")
+			start := comment.Start + len(before)
+			if licence = strings.TrimSpace(licence); seen {
+				c.failAt(3716, start, start+len(licenceMark), "The file has a licence line already; keep one, and join licences with AND or OR")
+			} else if strings.ContainsFunc(licence, isStrayInLicence) {
+				c.failAt(1114, start, start+len(licenceMark), "%.40q is not an SPDX identifier; write one such as MIT, with nothing after it", licence)
+			}
+			seen = true
+		}
+		if item == nil {
+			return
+		}
+		from = item.End()
+	}
+}
