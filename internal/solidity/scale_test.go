@@ -45,3 +45,21 @@ func TestLargeSourcesAreLinted(t *testing.T) {
 		})
 	}
 }
+
+func TestAClashIsSeenAtTheEndOfALongChainOfHeirs(t *testing.T) {
+	const n = 300
+	files := map[string]string{
+		".solhint.json": `{"rules": {"private-vars-leading-underscore": "warn"}}`,
+		"C0.sol":        "contract C0 { function f0() private {} }",
+		"Last.sol":      fmt.Sprintf(`import "./C%[1]d.sol"; contract Last is C%[1]d { function _f0() private {} }`, n),
+	}
+	paths := []string{"C0.sol"}
+	for i := 1; i <= n; i++ {
+		paths = append(paths, fmt.Sprintf("C%d.sol", i))
+		files[paths[i]] = fmt.Sprintf(`import "./C%[2]d.sol"; contract C%[1]d is C%[2]d { function f%[1]d() private {} }`, i, i-1)
+	}
+	fixed, err := newProject(t, files).Fix(t.Context(), lint.Request{Paths: paths})
+	if err != nil || len(fixed.Changes) != n || len(fixed.Files[0].Findings) != 1 {
+		t.Errorf("%v: %d files changed, and in the first remains %v", err, len(fixed.Changes), fixed.Files[0].Findings)
+	}
+}

@@ -1,7 +1,7 @@
 package imports
 
 import (
-	"maps"
+	"slices"
 	"sync"
 )
 
@@ -10,8 +10,10 @@ type cycles struct {
 	mu    sync.Mutex
 	nodes map[string]*cycleNode
 	stack []*cycleNode
-	// declared holds the names at the top of the files met so far.
-	declared map[string]bool
+	// declarers names up to two of the files met so far that declare each name, at their top or in a contract.
+	declarers map[string][]string
+	// complete says of a contract whether all its ancestors are known.
+	complete map[nameID]bool
 }
 
 type cycleNode struct {
@@ -32,15 +34,23 @@ func (g *Graph) OrderMatters(file string) bool {
 	return reach.isTangled
 }
 
-// explore follows the imports of file. If mayDeclare is false, none of the files that they lead to declares name.
+// explore follows the imports of file. If mayDeclare is false, no other file that they lead to declares name.
 func (g *Graph) explore(file, name string) (reach cycleNode, mayDeclare bool) {
 	g.cycles.mu.Lock()
 	defer g.cycles.mu.Unlock()
 	if g.cycles.nodes == nil {
-		g.cycles.nodes, g.cycles.declared = map[string]*cycleNode{}, map[string]bool{}
+		g.cycles.nodes, g.cycles.declarers, g.cycles.complete = map[string]*cycleNode{}, map[string][]string{}, map[nameID]bool{}
 	}
 	reach = *g.visit(file)
-	return reach, g.cycles.declared[name]
+	return reach, slices.ContainsFunc(g.cycles.declarers[name], func(declarer string) bool { return declarer != file })
+}
+
+func (c *cycles) noteDeclarer(file string, names map[string]bool) {
+	for name := range names {
+		if known := c.declarers[name]; len(known) < 2 && !slices.Contains(known, file) {
+			c.declarers[name] = append(known, file)
+		}
+	}
 }
 
 func (g *Graph) visit(file string) *cycleNode {
@@ -53,7 +63,10 @@ func (g *Graph) visit(file string) *cycleNode {
 	if o := g.outline(file); o == nil {
 		n.isOpen = true
 	} else {
-		maps.Copy(c.declared, o.declares)
+		c.noteDeclarer(file, o.declares)
+		for _, declared := range o.contracts {
+			c.noteDeclarer(file, declared.members)
+		}
 		for _, e := range o.imports {
 			next := g.visit(e.file)
 			n.isTangled, n.isOpen = n.isTangled || next.isTangled, n.isOpen || next.isOpen

@@ -9,8 +9,38 @@ import (
 
 // Inherits says whether bases, as file names them, or their ancestors have a member called name.
 func (g *Graph) Inherits(file string, bases []string, name string) (yes, known bool) {
-	ancestors, known := g.ancestors(g.identity(file), bases)
+	file = g.identity(file)
+	// Most names are declared nowhere else, and need no walk through the ancestors.
+	if _, mayDeclare := g.explore(file, name); !mayDeclare {
+		g.cycles.mu.Lock()
+		defer g.cycles.mu.Unlock()
+		if g.allKnown(file, bases) {
+			return false, true
+		}
+	}
+	ancestors, known := g.ancestors(file, bases)
 	return slices.ContainsFunc(ancestors, func(id nameID) bool { return g.contract(id).members[name] }), known
+}
+
+// allKnown reports whether the bases, and all that they derive from, can be found, and lead away from file.
+func (g *Graph) allKnown(file string, bases []string) bool {
+	return !slices.ContainsFunc(bases, func(name string) bool {
+		id, found := g.find(nameID{file, name}, map[nameID]bool{})
+		return !found || g.cycles.nodes[id.file].head == g.cycles.nodes[file].head || !g.isComplete(id)
+	})
+}
+
+func (g *Graph) isComplete(id nameID) bool {
+	complete, asked := g.cycles.complete[id]
+	if !asked {
+		g.cycles.complete[id] = false // A contract that derives from itself is never complete.
+		complete = !slices.ContainsFunc(g.contract(id).bases, func(name string) bool {
+			base, found := g.find(nameID{id.file, name}, map[nameID]bool{})
+			return !found || !g.isComplete(base)
+		})
+		g.cycles.complete[id] = complete
+	}
+	return complete
 }
 
 func (g *Graph) contract(id nameID) contract { return g.outline(id.file).contracts[id.name] }
