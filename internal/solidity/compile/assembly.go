@@ -52,6 +52,12 @@ func isInstruction(name string) bool {
 }
 
 func (c *checker) yulDeclaration(n *syntax.Node) {
+	var hidden *syntax.Node
+	if n.Kind == syntax.YulVariable {
+		if hidden = c.Local(n); hidden == nil && n.Role == syntax.Local {
+			hidden = c.Lookup(n, n.Name).One()
+		}
+	}
 	switch {
 	case isInstruction(n.Name):
 		c.fail(5568, n, "%s is an instruction; choose another name", n.Name)
@@ -59,6 +65,10 @@ func (c *checker) yulDeclaration(n *syntax.Node) {
 		c.fail(3927, n, "A name in assembly cannot hold a dot")
 	case n.Name == "this" || n.Name == "super" || n.Name == "_":
 		c.fail(4113, n, "The name %s is reserved; choose another", n.Name)
+	case hidden.Is(syntax.YulVariable) || hidden.Is(syntax.YulFunction):
+		c.fail(1395, n, "%s is declared already in this assembly block; assign to it without let, or rename it", n.Name).see(hidden, "Declared here")
+	case hidden != nil && n.Role == syntax.Local:
+		c.fail(3859, n, "%s is declared already outside the assembly block; assign to it without let, or rename it", n.Name).see(hidden, "Declared here")
 	}
 }
 

@@ -68,7 +68,7 @@ func (c *checker) stateVariable(variable *syntax.Node) {
 	case value != nil:
 		c.expect(c.conversionCode(7407, 2326, value), value, t, variable.Name+" is")
 	}
-	if variable.Has(syntax.Public) && !t.IsValue() {
+	if variable.Has(syntax.Public) && t.Kind >= sema.Function {
 		c.getter(variable)
 	}
 }

@@ -174,7 +174,7 @@ func (t *Type) Mobile() *Type {
 		}
 		return &Type{Kind: Tuple, Items: items}
 	case Function:
-		if t.Func.Bound || len(t.Func.Options) > 0 || t.Func.Kind == Declaration {
+		if t.Func.Bound || len(t.Func.Options) > 0 || t.Func.Kind == Declaration || t.Func.Kind == Event || t.Func.Kind == Error {
 			return nil
 		}
 	case TypeName, TypeInfo, Magic, Modifier:

@@ -7,7 +7,7 @@ import (
 )
 
 // Local returns the parameter, local variable or assembly declaration that an Ident,
-// YulName or YulCall means, or nil. It never reads another file.
+// YulName or YulCall means, or that a YulVariable hides. It may be nil, and never reads another file.
 func (p *Program) Local(n *syntax.Node) *syntax.Node {
 	if n.Owner.Kind == syntax.Variable && IsMember(n.Owner) {
 		return nil
@@ -173,6 +173,9 @@ func (b *binder) declareAll(owner *syntax.Node, role syntax.Role) {
 
 func (b *binder) declare(decl *syntax.Node) {
 	if decl.Name != "" {
+		if decl.Kind == syntax.YulVariable {
+			b.unit.refs[decl.ID()] = b.locals[decl.Name]
+		}
 		b.shadowed = append(b.shadowed, shadowing{decl.Name, b.locals[decl.Name]})
 		b.locals[decl.Name] = decl
 	}

@@ -262,7 +262,7 @@ func (p *Program) Ref(n *syntax.Node) *syntax.Node {
 		return nil
 	}
 	u := p.tables(n)
-	if decl := u.refs[n.ID()]; decl != nil {
+	if decl := u.refs[n.ID()]; decl != nil && n.Kind != syntax.YulVariable {
 		return decl
 	}
 	switch n.Kind {
@@ -280,6 +280,8 @@ func (p *Program) Ref(n *syntax.Node) *syntax.Node {
 		return p.Local(n)
 	case syntax.NamedValue:
 		return p.labelled(n)
+	default:
+		return nil
 	}
 	return u.refs[n.ID()]
 }

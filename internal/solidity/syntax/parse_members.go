@@ -94,6 +94,9 @@ func (p *parser) invocation() *Node {
 
 func (p *parser) parameters(owner *Node, role Role) {
 	p.list("(", ")", func() {
+		if p.text == ")" {
+			p.expectedAs(codeLastComma, "a type")
+		}
 		n := p.typedVariable(Location | Indexed)
 		if p.tok.kind == wordToken {
 			p.name(n)
@@ -108,6 +111,16 @@ func (p *parser) typedVariable(allowed Flags) *Node {
 	for flag := keywordFlag(p.text); flag&allowed != 0; flag = keywordFlag(p.text) {
 		p.setFlag(n, flag)
 		p.advance()
+	}
+	switch {
+	case p.text == "payable" && n.first.Kind == ElementaryType && n.first.Name != "address":
+		panic(p.errorHere(codePayableType, "only an address can be payable; remove the keyword"))
+	case allowed != 0 && (p.text == "constant" || p.text == "immutable" && p.peekWord(1)):
+		code := codeToken
+		if allowed&Indexed != 0 {
+			code = map[string]int{"constant": codeConstantParameter, "immutable": codeImmutableParameter}[p.text]
+		}
+		panic(p.errorHere(code, "a parameter or a local variable cannot be "+p.text+"; remove the keyword"))
 	}
 	return n
 }

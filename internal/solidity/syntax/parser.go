@@ -23,24 +23,28 @@ func (e *ParseError) Error() string { return e.Message }
 
 // The compiler's numbers for syntax errors.
 const (
-	codeToken            = 2314
-	codeExpression       = 6933
-	codeBadToken         = 8936
-	codeType             = 3546
-	codeFileDeclaration  = 7858
-	codeMember           = 9182
-	codeImportPath       = 9478
-	codeOperator         = 4403
-	codeYulExpression    = 1856
-	codeYulBadToken      = 1465
-	codeYulSwitch        = 2418
-	codeSecondVisibility = 9439
-	codeSecondMutability = 9680
-	codeSecondLocation   = 3548
-	codeSecondConstant   = 3109
-	codeSecondIndexed    = 5399
-	codeSecondVirtual    = 6879
-	codeSecondOnVariable = 4110
+	codeToken              = 2314
+	codeExpression         = 6933
+	codeBadToken           = 8936
+	codeType               = 3546
+	codeFileDeclaration    = 7858
+	codeMember             = 9182
+	codeImportPath         = 9478
+	codeOperator           = 4403
+	codeYulExpression      = 1856
+	codeYulBadToken        = 1465
+	codeYulSwitch          = 2418
+	codeSecondVisibility   = 9439
+	codeSecondMutability   = 9680
+	codeSecondLocation     = 3548
+	codeSecondConstant     = 3109
+	codeSecondIndexed      = 5399
+	codeSecondVirtual      = 6879
+	codeSecondOnVariable   = 4110
+	codeConstantParameter  = 1788
+	codeImmutableParameter = 8297
+	codePayableType        = 9106
+	codeLastComma          = 7591
 )
 
 // Parse parses source. It always returns a file, which holds all that could be read
