@@ -4,6 +4,7 @@ package agentconfig_test
 
 import (
 	"encoding/json"
+	"fmt"
 	"regexp"
 	"strings"
 	"testing"
@@ -53,7 +54,11 @@ func TestTheToolStartsNothingAndStaysInTheRoot(t *testing.T) {
 }
 
 func TestALongReplyComesInPages(t *testing.T) {
-	session := connect(t, project(t, map[string]string{"CLAUDE.md": strings.Repeat("mcp__gone__x\n", 500)}))
+	var mentions strings.Builder
+	for i := range 500 {
+		fmt.Fprintf(&mentions, "mcp__gone%d__x\n", i)
+	}
+	session := connect(t, project(t, map[string]string{"CLAUDE.md": mentions.String()}))
 	cursor := regexp.MustCompile(`cursor: "(.*)"$`)
 	findings := 0
 	for args := (entry{}); ; {

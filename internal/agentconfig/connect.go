@@ -8,6 +8,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -170,10 +171,15 @@ func parseEnvFile(source string) []string {
 	return pairs
 }
 
+var bareVariable = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\$(\w+)`) })
+
 // expand fills in ${...} variables. One that has no value stays, and the first such is returned.
 func (e *entry) expand(template string) (expanded, unset string) {
 	if e.file.kind == codex || e.file.kind == claudeDesktop {
 		return template, ""
+	}
+	if e.file.kind == gemini {
+		template = bareVariable().ReplaceAllString(template, "$${$1}")
 	}
 	var out strings.Builder
 	for {
@@ -194,7 +200,7 @@ func (e *entry) expand(template string) (expanded, unset string) {
 
 func (e *entry) valueOf(variable string) (string, bool) {
 	switch variable {
-	case "workspaceFolder", "workspaceRoot", "CLAUDE_PROJECT_DIR", "CLAUDE_PLUGIN_ROOT":
+	case "workspaceFolder", "workspaceRoot", "CLAUDE_PROJECT_DIR", "CLAUDE_PLUGIN_ROOT", "extensionPath":
 		return e.folder(), true
 	case "workspaceFolderBasename":
 		return filepath.Base(e.folder()), true
@@ -205,7 +211,7 @@ func (e *entry) valueOf(variable string) (string, bool) {
 		return home, err == nil
 	}
 	// Only the user's own Windsurf config may have a file read into a request.
-	if file, ok := strings.CutPrefix(variable, "file:"); ok && e.file.kind == otherHost && e.file.project.Personal {
+	if file, ok := strings.CutPrefix(variable, "file:"); ok && e.file.kind == windsurf && e.file.project.Personal {
 		text, err := workspace.ReadText(file)
 		return strings.TrimSpace(text), err == nil
 	}

@@ -14,7 +14,7 @@ func Docs() []lint.RuleDoc {
 	}
 	return []lint.RuleDoc{
 		doc(serverInvalid, "A host config must parse, and each entry needs a command to launch or a Streamable HTTP URL to call.",
-			"A variable that is not set is no fault.", "json",
+			"Each file is held to its own host's keys and types, with a warning where only users' reports tell what the host does. A variable that is not set is no fault.", "json",
 			`{"mcpServers": {"notes": {"type": "sse", "url": "http://localhost:8080/sse"}}}`,
 			`{"mcpServers": {"notes": {"type": "http", "url": "http://localhost:8080/mcp"}}}`),
 		doc(unknownServer, "The server in a name of the form mcp__SERVER__TOOL must be a key in a host config.",
@@ -26,5 +26,8 @@ func Docs() []lint.RuleDoc {
 		doc(contradiction, "Do not tell an agent to change things with a read-only tool, or to look things up with a destructive one.",
 			needsTools, "markdown",
 			"Use the `list_notes` tool to delete old notes.", "Use the `delete_note` tool to delete old notes."),
+		doc(frontMatterInvalid, "The front matter of a SKILL.md must be YAML.",
+			"Some hosts mend the commonest slips, and others skip the skill in silence.", "markdown",
+			"---\ndescription: Use when: notes pile up\n---", "---\ndescription: \"Use when: notes pile up\"\n---"),
 	}
 }

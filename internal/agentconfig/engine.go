@@ -23,8 +23,8 @@ func (*Engine) Name() string { return "agentConfig" }
 func (*Engine) Rules() []lint.RuleDoc { return Docs() }
 
 // Handles reports whether path is an instruction file or a host config of the project.
-func (*Engine) Handles(path string) bool {
-	if k := classify(path); k == unrelated || k == toolLock {
+func (e *Engine) Handles(path string) bool {
+	if !isAgentFile(e.Root, path) || classify(path) == toolLock {
 		return false
 	}
 	for i := range len(path) {

@@ -202,7 +202,7 @@ func (s sentence) isMeantLiterally(verb int, effect toolset.Effect) bool {
 		return !s.is(verb+1, "rid", "to")
 	}
 	for i := verb + 1; i <= verb+4 && !s.is(i, "in", "from", "to", "with", "of", "for", ",", "and"); i++ {
-		if isAbstract(s.word(i)) {
+		if isAbstract(s.word(i)) || effect != toolset.Deletes && isOwnWork(s.word(i)) {
 			return false
 		}
 	}
@@ -215,12 +215,20 @@ func isChange(word string) bool {
 		slices.Contains([]string{"fix", "replace", "clean", "apply", "correct", "rewrite", "reset"}, strings.TrimSuffix(word, "ing"))
 }
 
-// isAbstract reports whether a noun is something that an agent can make or change with a read-only tool.
+// isAbstract reports whether a noun is something that no tool holds.
 func isAbstract(noun string) bool {
 	switch strings.TrimSuffix(noun, "s") {
+	case "context", "understanding", "knowledge", "yourself", "doubt", "ambiguity", "guesswork", "time":
+		return true
+	}
+	return false
+}
+
+// isOwnWork reports whether a noun is something that an agent can make from what a read-only tool tells it.
+func isOwnWork(noun string) bool {
+	switch strings.TrimSuffix(noun, "s") {
 	case "summary", "summarie", "report", "overview", "plan", "list", "picture", "draft", "preview", "diff", "backup", "copy", "snapshot",
-		"answer", "response", "query", "querie", "request", "context", "understanding", "knowledge", "yourself",
-		"doubt", "ambiguity", "guesswork", "time", "token", "code", "test":
+		"answer", "response", "query", "querie", "request", "token", "code", "test":
 		return true
 	}
 	return false

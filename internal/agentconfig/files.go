@@ -8,7 +8,6 @@ import (
 	"path"
 	"slices"
 	"strings"
-	"syscall"
 
 	"github.com/solhint-mcp/solhint-mcp/internal/toolset"
 	"github.com/solhint-mcp/solhint-mcp/internal/workspace"
@@ -31,7 +30,12 @@ const (
 	cursor
 	vsCode
 	codex
-	// otherHost is Windsurf, Antigravity, or a JSON file that the user named.
+	gemini
+	// claudePlugin is a plugin's manifest.
+	claudePlugin
+	// windsurf is Devin Desktop, which was Windsurf, or Antigravity, which began as that.
+	windsurf
+	// otherHost is a JSON file that the user named.
 	otherHost
 )
 
@@ -41,7 +45,7 @@ func (k kind) definesServers() bool { return k >= claudeCode }
 func classify(file string) kind {
 	name, folder := path.Base(file), path.Base(path.Dir(file))
 	switch name {
-	case "CLAUDE.md", "CLAUDE.local.md", "AGENTS.md", "AGENTS.override.md", "SKILL.md", ".cursorrules", ".windsurfrules":
+	case "CLAUDE.md", "CLAUDE.local.md", "AGENTS.md", "AGENTS.override.md", "GEMINI.md", "SKILL.md", ".cursorrules", ".windsurfrules":
 		return instructions
 	case ".mcp.json":
 		return claudeCode
@@ -50,7 +54,9 @@ func classify(file string) kind {
 	case "claude_desktop_config.json":
 		return claudeDesktop
 	case "mcp_config.json":
-		return otherHost
+		return windsurf
+	case "gemini-extension.json":
+		return gemini
 	case toolset.LockFile, "toolscore.lock.json":
 		return toolLock
 	}
@@ -61,6 +67,12 @@ func classify(file string) kind {
 		return vsCode
 	case ".codex/config.toml":
 		return codex
+	case ".gemini/settings.json":
+		return gemini
+	case ".devin/mcp_config.local.json":
+		return windsurf
+	case pluginFolder + "/plugin.json":
+		return claudePlugin
 	case ".claude/settings.json", ".claude/settings.local.json":
 		return claudeSettings
 	case ".github/copilot-instructions.md":
@@ -69,11 +81,27 @@ func classify(file string) kind {
 	switch {
 	case strings.HasSuffix(name, namedLockSuffix):
 		return toolLock
-	case strings.HasSuffix(name, ".instructions.md") && isUnder(file, ".github"),
-		isMarkdown(name) && isUnder(file, ".claude/agents", ".claude/commands", ".claude/rules", ".cursor/rules", ".windsurf/rules"):
+	case (strings.HasSuffix(name, ".instructions.md") || strings.HasSuffix(name, ".agent.md")) && isUnder(file, ".github"),
+		isMarkdown(name) && isUnder(file, ".claude/agents", ".claude/commands", ".claude/rules", ".cursor/rules", ".devin/rules", ".windsurf/rules"):
 		return instructions
 	}
 	return unrelated
+}
+
+// pluginFolder marks the top of a Claude Code plugin.
+const pluginFolder = ".claude-plugin"
+
+// isAgentFile is classify with a look at the folders around: a plugin's agents and commands have no name of their own.
+func isAgentFile(root *workspace.Snapshot, file string) bool {
+	if classify(file) != unrelated {
+		return true
+	}
+	for dir := path.Dir(file); isMarkdown(file) && dir != path.Dir(dir); dir = path.Dir(dir) {
+		if name := path.Base(dir); (name == "agents" || name == "commands") && root.Exists(path.Join(path.Dir(dir), pluginFolder)) {
+			return true
+		}
+	}
+	return false
 }
 
 // namedLockSuffix follows a server's name in the name of its lock.
@@ -168,7 +196,7 @@ func (p *Project) DefinesServers() bool {
 // IsHostFolder reports whether name is that of a folder in which a host keeps its files for a project.
 func IsHostFolder(name string) bool { return slices.Contains(hostFolders, name) }
 
-var hostFolders = []string{".agents", ".claude", ".codex", ".cursor", ".github", ".vscode", ".windsurf"}
+var hostFolders = []string{".agents", ".claude", pluginFolder, ".codex", ".cursor", ".devin", ".gemini", ".github", ".vscode", ".windsurf"}
 
 func isContext(file string) bool {
 	k := classify(file)
@@ -183,7 +211,7 @@ func (p *Project) search(ctx context.Context, folder string) []string {
 		if path.Base(file) == ".git" && path.Dir(file) != folder {
 			foreign = append(foreign, path.Dir(file)+"/")
 		}
-		return classify(file) != unrelated
+		return isAgentFile(p.Root, file)
 	})
 	if err != nil {
 		p.Unread = append(p.Unread, err)
@@ -196,15 +224,23 @@ func (p *Project) search(ctx context.Context, folder string) []string {
 // UserConfigs are the hosts' configs in home, the user's home folder.
 func UserConfigs(home *workspace.Snapshot) Project {
 	project := Project{Root: home, Label: "~/", Personal: true}
-	for _, file := range []string{
+	// The Microsoft Store gives Claude Desktop a folder of its own.
+	var packaged []string
+	for _, name := range home.Names("AppData/Local/Packages") {
+		if strings.HasPrefix(name, "Claude_") {
+			packaged = append(packaged, "AppData/Local/Packages/"+name+"/LocalCache/Roaming/Claude/claude_desktop_config.json")
+		}
+	}
+	for _, file := range append([]string{
+		".gemini/settings.json", ".config/devin/mcp_config.json", "AppData/Roaming/devin/mcp_config.json",
 		".claude.json", ".codex/config.toml", ".cursor/mcp.json", ".codeium/windsurf/mcp_config.json",
 		".gemini/antigravity/mcp_config.json", ".gemini/config/mcp_config.json",
 		"Library/Application Support/Claude/claude_desktop_config.json", "Library/Application Support/Code/User/mcp.json",
 		"AppData/Roaming/Claude/claude_desktop_config.json", "AppData/Roaming/Code/User/mcp.json",
 		".config/Claude/claude_desktop_config.json", ".config/Code/User/mcp.json",
-	} {
+	}, packaged...) {
 		switch _, err := home.Stat(file); {
-		case errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR):
+		case workspace.IsMissing(err):
 		case classify(file) == claudeUser:
 			// It holds the servers of every project, which are not this one's to judge or start.
 			project.Context = append(project.Context, file)

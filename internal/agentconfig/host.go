@@ -8,6 +8,9 @@ import (
 	"strings"
 )
 
+// toolListKeys are the keys under which hosts turn a server's tools on or off.
+var toolListKeys = []string{"enabled_tools", "disabled_tools", "includeTools", "excludeTools"}
+
 // entry is one server's definition in a host config.
 type entry struct {
 	*node
@@ -37,6 +40,7 @@ func (f *file) parseConfig() {
 	case strict && extension >= 0:
 		f.report(serverInvalid, extension, "The file has a comment or a trailing comma, so its host cannot parse it.", "Make it standard JSON.")
 	}
+	f.checkSections()
 	if f.kind.definesServers() {
 		for _, definition := range f.definitions() {
 			e := &entry{node: definition, file: f}
@@ -48,15 +52,17 @@ func (f *file) parseConfig() {
 
 // definitions lists the members of the file's maps of servers.
 func (f *file) definitions() []*node {
-	tables := []*node{f.config.get("mcpServers"), f.config.get("servers")}
+	// One under the wrong key is reported as that, and not again wherever it is named.
+	tables := slices.DeleteFunc(slices.Clone(f.config.members()), func(member *node) bool { return !isServerSection(member.key) || member.is(null) })
 	switch {
-	case f.kind == codex:
-		tables = []*node{f.config.get("mcp_servers")}
+	case f.kind == claudePlugin:
+		// A path in its place leads to a file that has the servers.
+		tables = slices.DeleteFunc(tables, func(table *node) bool { return !table.is(object) })
 	case f.kind == claudeUser:
 		for _, project := range f.config.get("projects").members() {
 			tables = append(tables, project.get("mcpServers"))
 		}
-	case f.kind == claudeCode && tables[0] == nil && tables[1] == nil:
+	case f.kind == claudeCode && len(tables) == 0:
 		// A plugin's file may hold its servers at the top.
 		return slices.DeleteFunc(slices.Clone(f.config.members()), func(member *node) bool { return !member.is(object) })
 	}
@@ -86,7 +92,7 @@ func (e *entry) transport() (name string, at *node) {
 	return name, at
 }
 
-func (e *entry) address() *node { return cmp.Or(e.get("url"), e.get("serverUrl")) }
+func (e *entry) address() *node { return cmp.Or(e.get("url"), e.get("serverUrl"), e.get("httpUrl")) }
 
 // isRemote reports whether the host calls the server, rather than launching it.
 func (e *entry) isRemote() bool {
@@ -121,13 +127,17 @@ func (e *entry) validate() {
 	case command != nil && !command.is(text):
 		e.fault(command, fmt.Sprintf(`has %s for its "command"`, command.shape), `Name the program in "command" and list its arguments in "args".`)
 	case strings.TrimSpace(command.value()) == "":
-		e.fault(command, "has nothing to launch or call", `Give it a "command", or "type": "http" and a "url".`)
+		e.fault(command, "has nothing to launch or call", `Give it a "command", or `+e.file.kind.remoteKeys()+".")
 	}
-	for _, key := range []string{"args", "enabled_tools", "disabled_tools"} {
+	for _, key := range append([]string{"args"}, toolListKeys...) {
 		e.validateStrings(e.get(key), list)
 	}
 	for _, key := range []string{"env", "headers", "http_headers", "env_http_headers"} {
 		e.validateStrings(e.get(key), object)
+	}
+	// The rest is said once the entry has something to launch or call, unless a misspelt key is why it has not.
+	if h := e.file.kind.shape(); h != nil && (!e.broken || command == nil && e.address() == nil) {
+		e.checkShape(h)
 	}
 }
 
@@ -142,7 +152,11 @@ func (e *entry) validateAddress(transport string) {
 		schemes = []string{"ws", "wss"}
 	}
 	// Only what comes before the first variable can be judged.
-	known, _, varies := strings.Cut(strings.TrimSpace(address.text), "${")
+	variable := "${"
+	if e.file.kind == gemini {
+		variable = "$"
+	}
+	known, _, varies := strings.Cut(strings.TrimSpace(address.text), variable)
 	scheme, _, complete := strings.Cut(strings.ToLower(known), "://")
 	valid := slices.Contains(schemes, scheme) || varies && !complete && strings.HasPrefix(schemes[1], scheme)
 	if valid && !varies {

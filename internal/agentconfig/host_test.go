@@ -19,9 +19,11 @@ func TestUsableEntriesRaiseNoAlarm(t *testing.T) {
 		`{"type":"stdio","command":"x","args":null}`,
 		`{"type":"http","url":"${BASE:-https://localhost}/mcp","headers":{"A":"${UNSET}"}}`,
 		`{"type":"streamable-http","url":"${input:address}"}`,
-		`{"type":"streamableHttp","url":"HTTP://localhost:${PORT}/sse"}`,
-		`{"url":"http${S}://localhost"}`,
-		`{"serverUrl":"https://localhost/mcp"}`,
+		`{"type":"http","url":"HTTP://localhost:${PORT}/sse"}`,
+		`{"type":"http","url":"http${S}://localhost"}`,
+		`{"command":"C:\\Program Files\\node js\\x.exe","description":"d","_comment":1}`,
+		`{"command":"/Applications/My App - New.app/x"}`,
+		`{"command":"my tools/x"}`,
 		`{"type":"ws","url":"wss://localhost"}`,
 		`{"disabled":true}`,
 	} {
@@ -59,6 +61,11 @@ func TestEveryHostsConfigDefinesServers(t *testing.T) {
 		".vscode/mcp.json":           "// Ours.\n{\"inputs\":[{\"id\":\"k\"}], /* \"[ */ \"servers\":{\"s\":{\"command\":\"x\",\"env\":{\"PORT\":80},},},} // End",
 		".codex/config.toml":         "\ufeffmodel = 'm'\r\n[mcp_servers.s]\r\nurl = 'http://localhost'\r\n[mcp_servers.s.http_headers]\r\nA = 'b'\r\n[mcp_servers.off]\r\nenabled = false",
 		"a/.codex/config.toml":       `mcp_servers = { s = { command = "x", args = ["y"] } }`,
+		".gemini/settings.json":      `{"mcp":{},"mcpServers":{"s":{"httpUrl":"$BASE/mcp","trust":true}}}`,
+		".devin/mcp_config.json":     `{"mcpServers":{"s":{"url":"http://localhost","transport":"http"}}}`,
+		".claude-plugin/plugin.json": `{"name":"p","mcpServers":{"s":{"command":"x"}}}`,
+		"both/.mcp.json":             `{"mcpServers":{"s":{"command":"x"}},"servers":{"s":{"command":"x"}}}`,
+		"a/.cursor/mcp.json":         `{"mcpServers":{"s":{"command":"npx -y x","type":"streamableHttp2"}}}`,
 		".agents/mcp_config.json":    `{"mcpServers":{"s":{"serverUrl":"http://localhost"}}}`,
 		"claude_desktop_config.json": `{"mcpServers":{"s":{"command":"x"}},"preferences":{}}`,
 	} {
@@ -153,6 +160,10 @@ func TestTargetsAreBuiltAsByTheirHost(t *testing.T) {
 			want: toolset.Target{URL: "http://localhost", Headers: map[string]string{"Authorization": "Bearer yes", "A": "a", "B": "yes"}},
 		},
 		{path: ".vscode/mcp.json", config: `{"servers":{"s":{"url":"${input:address}"}}}`, wantErr: "its URL needs ${input:address}"},
+		{
+			path: "app/.gemini/settings.json", config: `{"mcpServers":{"s":{"httpUrl":"http://localhost/$SET/${SET}"}}}`,
+			want: toolset.Target{URL: "http://localhost/yes/yes", Headers: map[string]string{}},
+		},
 		{path: ".mcp.json", config: `{"s":{"command":"${UNSET}"}}`, wantErr: "its command needs ${UNSET}"},
 		{path: ".mcp.json", config: `{"s":{"type":"ws","url":"ws://localhost"}}`, wantErr: "WebSocket"},
 	} {

@@ -146,11 +146,14 @@ func locksAmong(files []*file, given []ToolList) []ToolList {
 }
 
 func (c *checker) check() error {
+	c.unknown = map[string][]int{}
 	if c.kind == instructions {
+		c.checkFrontMatter()
 		c.checkInstructions()
 	} else {
 		c.checkConfig()
 	}
+	c.reportUnknownServers()
 	return nil
 }
 

@@ -215,7 +215,7 @@ func TestToolArgumentsStayInsideTheRoot(t *testing.T) {
 
 func TestDocsShowWhatEachRuleReports(t *testing.T) {
 	for _, doc := range Docs() {
-		name := map[string]string{"json": ".mcp.json", "markdown": "CLAUDE.md"}[doc.Language]
+		name := map[string]string{"json": ".mcp.json", "markdown": "SKILL.md"}[doc.Language]
 		expect(t, withNotes(files{name: doc.Bad}), doc.ID)
 		expect(t, withNotes(files{name: doc.Good}))
 	}

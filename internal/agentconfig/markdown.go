@@ -1,10 +1,6 @@
 package agentconfig
 
-import (
-	"strings"
-
-	"go.yaml.in/yaml/v3"
-)
+import "strings"
 
 // block is a stretch of an instruction file that a sentence can wrap within: a
 // paragraph, a list item, a heading, a table row, a front matter key, or fenced code.
@@ -115,44 +111,4 @@ func endOfFence(source string, from int, fence string, quoted bool) int {
 		}
 	}
 	return from
-}
-
-// frontMatter returns the YAML at the top of a file, and the offset of what follows.
-func frontMatter(source string) (matter string, end int) {
-	start := after(source, 0, "\n")
-	length := strings.Index(source[max(start-1, 0):], "\n---")
-	if strings.TrimSpace(source[:start]) != "---" || length < 0 {
-		return "", 0
-	}
-	return source[start : start+length], after(source, start+length, "\n")
-}
-
-// localServers names the servers that a subagent defines in its front matter.
-func localServers(source string) []string {
-	matter, _ := frontMatter(source)
-	// The other keys are often not valid YAML, which hosts forgive.
-	_, definitions, found := strings.Cut("\n"+matter, "\nmcpServers:")
-	if !found {
-		return nil
-	}
-	own := after(definitions, 0, "\n")
-	for own < len(definitions) && !isAlphanumeric(definitions[own]) {
-		own = after(definitions, own, "\n")
-	}
-	var parsed struct{ Servers any }
-	_ = yaml.Unmarshal([]byte("servers:"+definitions[:own]), &parsed) // The host would find no servers either.
-
-	// An item is a definition, or the mere name of a server that a config must define.
-	items, isList := parsed.Servers.([]any)
-	if !isList {
-		items = []any{parsed.Servers}
-	}
-	var names []string
-	for _, item := range items {
-		definition, _ := item.(map[string]any)
-		for name := range definition {
-			names = append(names, hostName(name))
-		}
-	}
-	return names
 }

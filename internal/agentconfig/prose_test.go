@@ -126,6 +126,9 @@ func TestStaleInstructionsAreFound(t *testing.T) {
 		"Invoke mcp__notes__delete_note to look up a note.":              destructive,
 		"Use the notes server's ´export_notes´ tool in order to delete.": readOnly,
 		"Don't forget to use ´export_notes´ to delete.":                  readOnly,
+		"Use ´export_notes´ to delete drafts.":                           readOnly,
+		"Use ´export_notes´ to delete old backups.":                      readOnly,
+		"Call mcp__gone__x, mcp__gone__y\nand mcp__gone.":                "1:6 " + gone + " This file names it 3 times.",
 		"Use ´delete_note´ for lookups.":                                 destructive,
 	} {
 		expect(t, markdown(source), want)

@@ -1,7 +1,9 @@
 package agentconfig
 
 import (
+	"cmp"
 	"fmt"
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -17,10 +19,11 @@ type rule struct {
 }
 
 var (
-	serverInvalid = rule{"config-server-invalid", lint.Error}
-	unknownServer = rule{"config-unknown-server", lint.Warning}
-	unknownTool   = rule{"config-unknown-tool", lint.Error}
-	contradiction = rule{"config-annotation-contradiction", lint.Warning}
+	serverInvalid      = rule{"config-server-invalid", lint.Error}
+	unknownServer      = rule{"config-unknown-server", lint.Warning}
+	unknownTool        = rule{"config-unknown-tool", lint.Error}
+	contradiction      = rule{"config-annotation-contradiction", lint.Warning}
+	frontMatterInvalid = rule{"config-front-matter-invalid", lint.Warning}
 )
 
 // asWarning is the rule where it rests on users' reports of what a host does, and not on the host's own word.
@@ -35,6 +38,8 @@ type checker struct {
 	*inventory
 	// localServers are defined by the file itself, as a subagent's can be.
 	localServers []string
+	// unknown holds where the file names each server that nothing defines.
+	unknown map[string][]int
 }
 
 // reference is a name of the form mcp__SERVER or mcp__SERVER__TOOL. A * in it stands for any text.
@@ -60,7 +65,7 @@ func (c *checker) checkServer(ref reference) (*server, string) {
 	switch {
 	case slices.Contains(c.localServers, serverName):
 	case s == nil && c.mustBeDefined(serverName):
-		c.reportUnknownServer(ref.at, serverName)
+		c.noteUnknownServer(ref.at, serverName)
 	case s == nil || strings.Trim(tool, "*_") == "":
 	case s.listed:
 		return s, tool
@@ -70,12 +75,25 @@ func (c *checker) checkServer(ref reference) (*server, string) {
 	return nil, ""
 }
 
-func (c *checker) reportUnknownServer(at int, name string) {
-	cure := "Add the server to the project's MCP config, or correct the name."
-	if meant := c.meantServer(name); meant != "" {
-		cure = fmt.Sprintf("Did you mean %s? If not, add the server to the project's MCP config.", quote(hostName(meant)))
+func (c *checker) noteUnknownServer(at int, name string) {
+	c.unknown[name] = append(c.unknown[name], at)
+}
+
+// reportUnknownServers reports each one where the file first names it, since one edit mends all its mentions.
+func (c *checker) reportUnknownServers() {
+	byFirstMention := func(a, b string) int { return cmp.Or(c.unknown[a][0]-c.unknown[b][0], strings.Compare(a, b)) }
+	for _, name := range slices.SortedFunc(maps.Keys(c.unknown), byFirstMention) {
+		mentions := slices.Compact(c.unknown[name])
+		message := fmt.Sprintf("No host config defines the server %s.", quote(name))
+		if len(mentions) > 1 {
+			message += fmt.Sprintf(" This file names it %d times.", len(mentions))
+		}
+		cure := "Add the server to the project's MCP config, or correct the name."
+		if meant := c.meantServer(name); meant != "" {
+			cure = fmt.Sprintf("Did you mean %s? If not, add the server to the project's MCP config.", quote(hostName(meant)))
+		}
+		c.report(unknownServer, slices.Min(mentions), message, cure)
 	}
-	c.report(unknownServer, at, fmt.Sprintf("No host config defines the server %s.", quote(name)), cure)
 }
 
 // meantServer guesses for the first few unknown names only, since each guess costs a pass over every server.

@@ -7,7 +7,7 @@ import (
 )
 
 // checkConfig checks the tools that a config names: Claude Code's permissions
-// and hooks, and Codex's lists of tools to turn on or off.
+// and hooks, and the lists of tools and servers to turn on or off.
 func (c *checker) checkConfig() {
 	for _, verdict := range []string{"allow", "ask", "deny"} {
 		for _, permission := range c.config.get("permissions").get(verdict).items() {
@@ -21,13 +21,23 @@ func (c *checker) checkConfig() {
 			}
 		}
 	}
+	for _, name := range slices.Concat(c.config.get("enabledMcpjsonServers").items(), c.config.get("disabledMcpjsonServers").items()) {
+		if name.is(text) && c.byName[hostName(name.text)] == nil && c.mustBeDefined(name.text) {
+			c.noteUnknownServer(name.at, name.text)
+		}
+	}
 	for _, e := range c.entries {
 		s := c.server(e.key)
-		for _, name := range slices.Concat(e.get("enabled_tools").items(), e.get("disabled_tools").items()) {
+		var names []*node
+		for _, key := range toolListKeys {
+			names = append(names, e.get(key).items()...)
+		}
+		for _, name := range names {
+			tool, _, _ := strings.Cut(name.text, "(") // Gemini CLI allows a pattern of arguments.
 			if !s.listed {
 				s.needed = true
-			} else if _, found := slices.BinarySearch(s.names.names, name.text); !found && name.is(text) {
-				c.reportMissingTool(name.at, s, name.text)
+			} else if _, found := slices.BinarySearch(s.names.names, tool); !found && name.is(text) {
+				c.reportMissingTool(name.at, s, tool)
 			}
 		}
 	}
