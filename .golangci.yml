@@ -1,7 +1,7 @@
 version: "2"
 
 run:
-  build-tags: [e2e, release]
+  build-tags: [e2e, hosts, release]
   allow-parallel-runners: true
 
 linters:

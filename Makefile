@@ -3,9 +3,10 @@
 EXE   := $(shell go env GOEXE)
 PEERS := e2e/node_modules/.package-lock.json
 RELEASE_PEERS := e2e/release/node_modules/.package-lock.json
+HOST_PEERS := e2e/hosts/node_modules/.package-lock.json
 NODE_BIN := e2e/node_modules/.bin
 
-.PHONY: build docs test test-unit test-e2e test-release lint lint-config api lock bench fuzz stress
+.PHONY: build docs test test-unit test-e2e test-hosts test-release lint lint-config api lock bench fuzz stress
 
 build:
 	CGO_ENABLED=0 go build -o bin/solhint-mcp$(EXE) ./cmd/solhint-mcp
@@ -18,6 +19,10 @@ test-unit:
 # The test cache cannot see the binary or the peers, hence -count=1.
 test-e2e: build $(PEERS)
 	go test -tags e2e -count=1 -timeout 30m ./e2e/...
+
+# Linux only: the real Codex and Gemini CLI run in a network namespace that has no network.
+test-hosts: build $(HOST_PEERS)
+	go test -tags e2e,hosts -count=1 ./e2e/hosts
 
 # Needs PostgreSQL and Ruby too. The tests start every server themselves, on loopback.
 test-release: build $(PEERS) $(RELEASE_PEERS) bin/goreleaser$(EXE) bin/mcp-registry$(EXE) bin/actionlint$(EXE)
@@ -66,6 +71,9 @@ bench: build $(PEERS)
 
 $(PEERS): e2e/package-lock.json
 	cd e2e && npm ci
+
+$(HOST_PEERS): e2e/hosts/package-lock.json
+	cd e2e/hosts && npm ci
 
 $(RELEASE_PEERS): e2e/release/package-lock.json
 	cd e2e/release && npm ci

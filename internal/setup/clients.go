@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/solhint-mcp/solhint-mcp/internal/workspace"
 )
@@ -13,8 +14,8 @@ import (
 type Machine struct {
 	// OS is named as in runtime.GOOS.
 	OS string
-	// Project, Home and UserConfig are absolute folders. The last two are empty if unknown.
-	Project, Home, UserConfig string
+	// Project, Home, UserConfig and LocalAppData are absolute folders. All but the first are empty if unknown.
+	Project, Home, UserConfig, LocalAppData string
 	// Program is the path of the running binary.
 	Program string
 }
@@ -31,6 +32,8 @@ type Client struct {
 	root string
 	// shared is true if File serves all of the user's projects.
 	shared bool
+	// superseded is true if another client has taken this one's place, and its File.
+	superseded bool
 }
 
 // Clients lists the clients that can be set up.
@@ -49,6 +52,16 @@ func (m Machine) Clients() []Client {
 	if !exists(home(".gemini/config")) && exists(home(".gemini/antigravity")) {
 		antigravity = home(".gemini/antigravity/mcp_config.json")
 	}
+	// Windsurf is now Devin Desktop, which reads Windsurf's list no more.
+	devinFolder := home(".config/devin")
+	if m.OS == "windows" {
+		devinFolder = config("devin")
+	}
+	devin, windsurf := under(devinFolder)("mcp_config.json"), home(".codeium/windsurf/mcp_config.json")
+	if exists(devinFolder) {
+		windsurf = devin
+	}
+	desktop := under(m.claudeDesktopFolder(config("Claude")))
 	clients := []Client{
 		{
 			ID: "claude-code", Name: "Claude Code", File: project(".mcp.json"),
@@ -60,14 +73,20 @@ func (m Machine) Clients() []Client {
 			ID: "codex", Name: "Codex", File: project(".codex/config.toml"), section: "mcp_servers",
 			signs: []string{project(".codex"), home(".codex")},
 		}, {
-			ID: "windsurf", Name: "Windsurf", File: home(".codeium/windsurf/mcp_config.json"), root: m.Project, shared: true,
+			ID: "gemini", Name: "Gemini CLI", File: project(".gemini/settings.json"),
+			signs: []string{project(".gemini"), project("GEMINI.md"), home(".gemini/settings.json")},
+		}, {
+			ID: "devin", Name: "Devin Desktop", File: devin, root: m.Project, shared: true,
+			signs: []string{project(".devin"), devinFolder},
+		}, {
+			ID: "windsurf", Name: "Windsurf", File: windsurf, root: m.Project, shared: true, superseded: windsurf == devin,
 			signs: []string{project(".windsurf"), project(".windsurfrules"), home(".codeium/windsurf")},
 		}, {
 			ID: "vscode", Name: "VS Code", File: project(".vscode/mcp.json"), section: "servers",
 			signs: []string{project(".vscode"), config("Code/User")},
 		}, {
-			ID: "claude-desktop", Name: "Claude Desktop", File: config("Claude/claude_desktop_config.json"), root: m.Project, shared: true,
-			signs: []string{config("Claude")},
+			ID: "claude-desktop", Name: "Claude Desktop", File: desktop("claude_desktop_config.json"), root: m.Project, shared: true,
+			signs: []string{desktop("."), m.claudeDesktopPackage()},
 		}, {
 			ID: "antigravity", Name: "Antigravity", File: antigravity, root: m.Project, shared: true,
 			signs: []string{home(".gemini/antigravity"), home(".gemini/antigravity-cli")},
@@ -79,8 +98,35 @@ func (m Machine) Clients() []Client {
 	return slices.DeleteFunc(clients, func(c Client) bool { return c.File == "" })
 }
 
+// claudeDesktopPackage is the folder that Windows keeps for the packaged app, or "".
+func (m Machine) claudeDesktopPackage() string {
+	if m.OS != "windows" || m.LocalAppData == "" {
+		return ""
+	}
+	packages := filepath.Join(m.LocalAppData, "Packages")
+	entries, _ := workspace.Disk.ReadDir(packages) // Without it, there is no such app.
+	for _, entry := range entries {
+		if strings.HasPrefix(entry.Name(), "Claude_") {
+			return filepath.Join(packages, entry.Name())
+		}
+	}
+	return ""
+}
+
+// claudeDesktopFolder prefers the packaged app's own. Windows shows that app the classic folder only while it has none.
+func (m Machine) claudeDesktopFolder(classic string) string {
+	if app := m.claudeDesktopPackage(); app != "" {
+		if own := filepath.Join(app, "LocalCache", "Roaming", "Claude"); exists(own) || !exists(classic) {
+			return own
+		}
+	}
+	return classic
+}
+
 // Nearby reports whether the project or its user seems to use the client.
-func (c Client) Nearby() bool { return exists(c.File) || slices.ContainsFunc(c.signs, exists) }
+func (c Client) Nearby() bool {
+	return !c.superseded && (exists(c.File) || slices.ContainsFunc(c.signs, exists))
+}
 
 func exists(path string) bool {
 	_, err := workspace.Disk.Stat(path)

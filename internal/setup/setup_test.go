@@ -148,3 +148,30 @@ func TestAFileThatChangedMeanwhileIsLeftAlone(t *testing.T) {
 		}
 	}
 }
+
+func TestClientsAreFollowedToWhereTheyMoved(t *testing.T) {
+	m := newMachine(t)
+	expect := func(id string, nearby bool, file ...string) {
+		t.Helper()
+		if client := m.client(id); client.File != filepath.Join(file...) || client.Nearby() != nearby {
+			t.Errorf("%s has the file %s, and is nearby: %v", id, client.File, client.Nearby())
+		}
+	}
+	write(t, filepath.Join(m.Home, ".codeium/windsurf/mcp_config.json"), "{}")
+	expect("windsurf", true, m.Home, ".codeium/windsurf/mcp_config.json")
+	expect("devin", false, m.Home, ".config/devin/mcp_config.json")
+	write(t, filepath.Join(m.Home, ".config/devin/config.json"), "{}")
+	expect("windsurf", false, m.Home, ".config/devin/mcp_config.json")
+	expect("devin", true, m.Home, ".config/devin/mcp_config.json")
+
+	m.OS, m.LocalAppData = "windows", t.TempDir()
+	expect("devin", false, m.UserConfig, "devin/mcp_config.json")
+	expect("claude-desktop", false, m.UserConfig, "Claude/claude_desktop_config.json")
+	const packaged = "Packages/Claude_abc/LocalCache/Roaming/Claude/"
+	write(t, filepath.Join(m.LocalAppData, "Packages/Claude_abc/Settings/x"), "")
+	expect("claude-desktop", true, m.LocalAppData, packaged, "claude_desktop_config.json")
+	write(t, filepath.Join(m.UserConfig, "Claude/x"), "")
+	expect("claude-desktop", true, m.UserConfig, "Claude/claude_desktop_config.json")
+	write(t, filepath.Join(m.LocalAppData, packaged, "x"), "")
+	expect("claude-desktop", true, m.LocalAppData, packaged, "claude_desktop_config.json")
+}
