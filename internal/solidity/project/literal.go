@@ -57,7 +57,7 @@ func (s *script) scan(text string) (rest string) {
 	case strings.HasPrefix(text, "/*"):
 		_, rest, _ = strings.Cut(text[2:], "*/")
 		return rest
-	case strings.Contains("\"'`", token) || first == '/' && strings.Contains("(,=:[!&|?", s.at(len(s.tokens)-1)):
+	case isOneOf(token, "\"'`") || first == '/' && isOneOf(s.at(len(s.tokens)-1), "(,=:[!&|?"):
 		end := 1
 		for end < len(text) && text[end] != first && (first == '`' || text[end] != '\n') {
 			end += 1 + btoi(text[end] == '\\')
@@ -84,6 +84,8 @@ func (s *script) at(i int) string {
 	return s.tokens[i]
 }
 
+func isOneOf(token, marks string) bool { return len(token) == 1 && strings.Contains(marks, token) }
+
 func nestingStep(token string) int {
 	return btoi(token == "{" || token == "[" || token == "(") - btoi(token == "}" || token == "]" || token == ")")
 }
@@ -93,7 +95,7 @@ func (s *script) setting(key string) any {
 	place, shallowest, braces := -1, len(s.tokens), 0
 	for i, token := range s.tokens {
 		braces += btoi(token == "{") - btoi(token == "}")
-		isKey := strings.TrimPrefix(token, `"`) == key && strings.Contains("{,", s.at(i-1)) && strings.Contains(":,}", s.at(i+1))
+		isKey := strings.TrimPrefix(token, `"`) == key && isOneOf(s.at(i-1), "{,") && isOneOf(s.at(i+1), ":,}")
 		if isKey && braces > 0 && braces <= shallowest {
 			place, shallowest = i, braces
 		}
@@ -139,7 +141,7 @@ func (s *script) value(i int) any {
 		value = s.value(s.constants[token])
 	}
 	// A word is "as", or starts a statement where semicolons are left out.
-	if next := s.at(end); !strings.Contains(",;}]", next) && !syntax.IsWordByte(next[0]) {
+	if next := s.at(end); !isOneOf(next, ",;}]") && !syntax.IsWordByte(next[0]) {
 		return computed{}
 	}
 	return value
