@@ -31,3 +31,6 @@ func RepositoryOf(dir string) string {
 	}
 	return ""
 }
+
+// Getenv is the value of an environment variable that chooses among a project's settings.
+func Getenv(name string) string { return os.Getenv(name) }

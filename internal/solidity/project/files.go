@@ -2,10 +2,11 @@ package project
 
 import (
 	"context"
-	"os"
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/solhint-mcp/solhint-mcp/internal/workspace"
 )
 
 // SourceFolders lists where the root's configs keep its sources. It is empty unless the root has a foundry.toml.
@@ -45,7 +46,7 @@ func (m *Model) RepositoryFiles(ctx context.Context) ([]string, error) {
 // top is that of the Git repository, or else the outermost package or workspace around the root.
 func (m *Model) top() string {
 	top := "."
-	home, _ := os.UserHomeDir()
+	home, _ := workspace.Home()
 	for _, dir := range m.ancestors {
 		switch {
 		case dir != "." && m.root.Abs(dir) == home: // A repository there is for settings, not a project.

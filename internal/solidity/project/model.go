@@ -6,7 +6,6 @@
 package project
 
 import (
-	"os"
 	"path"
 	"slices"
 	"sync"
@@ -42,7 +41,7 @@ type Model struct {
 
 // Open looks wherever root may: give it a trusted root to let imports leave the project.
 func Open(root *workspace.Snapshot) *Model {
-	return &Model{root: root, ancestors: root.Ancestors(), profile: os.Getenv("FOUNDRY_PROFILE")}
+	return &Model{root: root, ancestors: root.Ancestors(), profile: workspace.Getenv("FOUNDRY_PROFILE")}
 }
 
 // Problems says which of the settings that were needed so far could not be read.
