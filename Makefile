@@ -52,7 +52,7 @@ lock: build
 
 # Writes the pages of rules anew.
 docs:
-	go test ./internal/solidity ./internal/protobuf -run RulesPage -update
+	go test ./internal/solidity ./internal/solidity/compile ./internal/protobuf -run RulesPage -update
 
 # Linux only, and the race detector needs a C compiler.
 stress: build $(PEERS)
@@ -63,6 +63,7 @@ stress: build $(PEERS)
 FUZZTIME ?= 5m
 fuzz:
 	go test ./internal/solidity/syntax -run '^$$' -fuzz FuzzParse -fuzztime $(FUZZTIME) -fuzzminimizetime 10x
+	go test ./internal/solidity/compile -run '^$$' -fuzz FuzzCheck -fuzztime $(FUZZTIME) -fuzzminimizetime 10x
 	go test ./internal/solidity -run '^$$' -fuzz FuzzFix -fuzztime $(FUZZTIME) -fuzzminimizetime 10x
 
 # SUITES picks some, as in `make bench SUITES=solidity`.

@@ -3,7 +3,9 @@
 package model
 
 import (
+	"maps"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/solhint-mcp/solhint-mcp/e2e/harness"
@@ -63,6 +65,26 @@ func TestPublishedPackagesHaveNoErrors(t *testing.T) {
 			for _, finding := range file.Findings {
 				t.Errorf("%s: %s:%d: %s %s", name, file.Path, finding.Line, finding.Rule, finding.Message)
 			}
+		}
+	}
+}
+
+// A fixture named "mended" must compile once it is fixed. One named "unjudged" needs another compiler, or a dependency.
+func TestSolcAgreesWithTheFixtures(t *testing.T) {
+	t.Parallel()
+	var fixtures []compiletest.Fixture
+	var programs []program
+	for _, f := range compiletest.Fixtures(t) {
+		if !strings.HasPrefix(f.Name, "unjudged") {
+			entry := slices.Sorted(maps.Keys(f.Files))
+			fixtures, programs = append(fixtures, f), append(programs, program{f.Files, entry}, program{compiletest.Fix(t, f.Files), entry})
+		}
+	}
+	errors := solcErrors(t, nil, programs)
+	for i, f := range fixtures {
+		before, after := errors[2*i], errors[2*i+1]
+		if len(before) == 0 || strings.HasPrefix(f.Name, "mended") && len(after) > 0 {
+			t.Errorf("%s: solc gives %+v, and after the fixes %+v", f.Name, before, after)
 		}
 	}
 }

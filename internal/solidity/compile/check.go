@@ -163,17 +163,3 @@ func rename(n *syntax.Node, name string) lint.Edit {
 func (c *checker) removeWord(n *syntax.Node) lint.Edit {
 	return lint.Edit{Start: len(strings.TrimRight(c.Source[:n.Start()], " \t\r\n")), End: n.End()}
 }
-
-func (c *checker) syntaxErrors() {
-	const tooDeep = 7319
-	for _, err := range c.Errors {
-		code := err.Code
-		if code == 0 {
-			code = tooDeep
-		}
-		if r := c.add(code, err.Offset, err.End, "Syntax error: "+err.Message); err.Semicolon != 0 {
-			r.finding.Message += "; end the code before it with a semicolon"
-			r.fix(insert(err.Semicolon, ";"))
-		}
-	}
-}

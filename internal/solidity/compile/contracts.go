@@ -32,6 +32,8 @@ func (c *checker) bases(contract *syntax.Node) bool {
 		case base == nil:
 		case base.Kind != syntax.Contract:
 			c.fail(8758, specifier, "%s is not a contract or an interface", quote(specifier.First()))
+		case base == contract:
+			c.fail(2449, specifier, "%s cannot derive from itself", contract.Name)
 		case base.File == c.File && base.Start() >= contract.Start():
 			c.fail(2449, specifier, "%s must be declared above %s, which derives from it", base.Name, contract.Name)
 			ordered = false

@@ -62,7 +62,7 @@ func (c *checker) slice(n *syntax.Node, operand *sema.Type) {
 		c.fail(4781, n, "%s is %s, which cannot be sliced", quote(n.First()), describe(operand))
 	case !operand.In(syntax.Calldata) || operand.Length != nil:
 		c.fail(1227, n, "Only a dynamic array in calldata can be sliced, and %s is %s", quote(n.First()), operand.Source())
-	case operand.Kind == sema.Array && c.Holds(operand.Elem, (*sema.Type).IsDynamicArray, nil):
+	case operand.Kind == sema.Array && c.Holds(operand.Elem, (*sema.Type).IsDynamicArray):
 		c.fail(2148, n, "An array whose elements vary in size cannot be sliced")
 	}
 	for bound := range n.Children(syntax.Argument) {

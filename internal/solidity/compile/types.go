@@ -27,10 +27,11 @@ func (c *checker) types() {
 	for _, n := range c.All(syntax.FunctionType) {
 		c.functionType(n)
 	}
+	cycles := cycleFinder{next: c.structsIn}
 	for _, n := range c.All(syntax.Struct) {
 		if n.First() == nil {
 			c.fail(5306, n, "A struct needs at least one field")
-		} else if c.holdsItself(n, func(t *sema.Type) bool { return t.Kind == sema.Struct || t.Length != nil }) {
+		} else if cycles.startsCycle(n) {
 			c.fail(2046, n, "%s holds itself, so it has no size; put the inner one in a mapping or a dynamic array", n.Name)
 		}
 	}
@@ -48,10 +49,25 @@ func (c *checker) types() {
 	}
 }
 
-// holdsItself reports whether a struct is among the types that its fields lead to, through those that open accepts.
-func (c *checker) holdsItself(decl *syntax.Node, open func(*sema.Type) bool) bool {
+// structsIn lists the structs that lie within one, and not behind a mapping or a dynamic array.
+func (c *checker) structsIn(decl *syntax.Node) []*syntax.Node {
+	var inner []*syntax.Node
 	for field := range decl.Children(syntax.Field) {
-		if t := c.DeclaredType(field); t.Kind >= sema.Array && c.Holds(t, func(inner *sema.Type) bool { return inner.Decl == decl }, open) {
+		t := c.DeclaredType(field)
+		for t.Length != nil {
+			t = t.Elem
+		}
+		if t.Kind == sema.Struct {
+			inner = append(inner, t.Decl)
+		}
+	}
+	return inner
+}
+
+// holdsItself reports whether a struct is among the types that its fields lead to.
+func (c *checker) holdsItself(decl *syntax.Node) bool {
+	for field := range decl.Children(syntax.Field) {
+		if t := c.DeclaredType(field); t.Kind >= sema.Array && c.Holds(t, func(inner *sema.Type) bool { return inner.Decl == decl }) {
 			return true
 		}
 	}
@@ -164,11 +180,11 @@ func (c *checker) internalPart(t *sema.Type) (part string) {
 			part = "a mapping"
 		case inner.Kind == sema.Function && inner.Func.Kind != sema.External:
 			part = "an internal function"
-		case inner.Kind == sema.Struct && c.holdsItself(inner.Decl, nil):
+		case inner.Kind == sema.Struct && c.holdsItself(inner.Decl):
 			part = "a struct that holds itself"
 		}
 		return part != ""
-	}, nil)
+	})
 	return part
 }
 

@@ -223,16 +223,14 @@ func (p *Program) FieldType(of *Type, field *syntax.Node) *Type {
 	return p.DeclaredType(field).At(of.Location, false)
 }
 
-// Holds reports whether t, or any type that it is made of, satisfies test. It looks inside arrays,
-// mappings and structs; open, if it is set, may keep it out of some.
-func (p *Program) Holds(t *Type, test, open func(*Type) bool) bool {
+// Holds reports whether t, or any type that it is made of, satisfies test. It looks inside arrays, mappings and structs.
+func (p *Program) Holds(t *Type, test func(*Type) bool) bool {
 	var seen map[*syntax.Node]bool
 	for stack := []*Type{t}; len(stack) > 0; {
 		t, stack = stack[len(stack)-1], stack[:len(stack)-1]
 		switch {
 		case test(t):
 			return true
-		case open != nil && !open(t):
 		case t.Kind == Array || t.Kind == Mapping:
 			stack = append(stack, t.Elem)
 		case t.Kind == Struct && !seen[t.Decl]:
@@ -250,5 +248,5 @@ func (p *Program) Holds(t *Type, test, open func(*Type) bool) bool {
 
 // HoldsMapping reports whether a mapping is known to be in t, which then exists only in storage.
 func (p *Program) HoldsMapping(t *Type) bool {
-	return t.Kind >= Array && p.Holds(t, func(inner *Type) bool { return inner.Kind == Mapping }, nil)
+	return t.Kind >= Array && p.Holds(t, func(inner *Type) bool { return inner.Kind == Mapping })
 }

@@ -129,11 +129,14 @@ func (p *Program) contractMembers(contract *syntax.Node, name string) (meanings 
 // inheritedMembers lists the wanted members that contracts have under name, less those that an earlier one overrides.
 func (p *Program) inheritedMembers(contracts []*syntax.Node, name string, wanted func(*syntax.Node) bool) (decls []*syntax.Node, partial bool) {
 	for _, contract := range contracts {
+		if len(decls)+len(p.Declared(contract, name)) > maxOverloads {
+			return nil, true
+		}
 		for _, decl := range p.Declared(contract, name) {
 			overrides := func(derived *syntax.Node) bool {
 				return p.SameParameters(derived, decl) || derived.Kind == syntax.Variable && p.Getter(derived).Func.Variadic
 			}
-			if wanted(decl) && (len(decls) > maxOverloads || !slices.ContainsFunc(decls, overrides)) {
+			if wanted(decl) && !slices.ContainsFunc(decls, overrides) {
 				decls = append(decls, decl)
 			}
 		}

@@ -160,22 +160,22 @@ func (p *Program) visibleIn(contract *syntax.Node, name string) Found {
 	// Comparing parameters looks up names, and one of them may be this one.
 	found.Decls = candidates
 	s.visible[name] = found
-	if len(candidates) > 1 {
+	if len(candidates) > maxOverloads {
+		found = Found{Partial: true}
+		s.visible[name] = found
+	} else if len(candidates) > 1 {
 		found.Decls = p.withoutOverridden(candidates)
 		s.visible[name] = found
 	}
 	return found
 }
 
-// maxOverloads keeps comparing overloads with each other cheap.
+// maxOverloads keeps comparing overloads with each other cheap. A name with more is unknown.
 const maxOverloads = 512
 
 func (p *Program) withoutOverridden(mostDerivedFirst []*syntax.Node) []*syntax.Node {
 	if !IsOverloadable(mostDerivedFirst[0]) {
 		return mostDerivedFirst[:1]
-	}
-	if len(mostDerivedFirst) > maxOverloads {
-		return mostDerivedFirst
 	}
 	var kept []*syntax.Node
 	for _, decl := range mostDerivedFirst {

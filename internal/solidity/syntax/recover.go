@@ -17,7 +17,7 @@ const (
 // recovery is what the parser knows about the errors that it has met.
 type recovery struct {
 	errorCount int
-	// quiet holds back errors that may only echo the last one, until a declaration parses whole.
+	// quiet holds back errors that may only echo the last one, until the next declaration.
 	quiet bool
 	// unwinding closes every list deeper than resumeAt, whose closing braces are missing.
 	unwinding bool
@@ -33,9 +33,13 @@ func (p *parser) items(n *Node, at level, element func(*parser) *Node) {
 		}
 		if p.atEnd() {
 			if at != inFile {
-				p.record(p.mismatch(codeToken, `"}"`))
+				p.record(p.mismatch([...]int{inContract: codeMember, inBlock: codeExpression}[at], `"}"`))
 			}
 			return
+		}
+		if p.quiet && at != inBlock {
+			_, starts := p.declarationLevel()
+			p.quiet = !starts
 		}
 		errorsBefore := p.errorCount
 		item := p.item(at, element)

@@ -1,0 +1,55 @@
+package compile
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"github.com/solhint-mcp/solhint-mcp/internal/lint"
+)
+
+func (c *checker) syntaxErrors() {
+	const tooDeep = 7319
+	for _, err := range c.Errors {
+		r := c.add(cmp.Or(err.Code, tooDeep), err.Offset, err.End, "Syntax error: "+err.Message)
+		if err.Semicolon != 0 {
+			r.finding.Message += "; end the code before it with a semicolon"
+			r.fix(insert(err.Semicolon, ";"))
+		} else if at, fault := c.strayBrace(); fault != "" && at <= err.Offset {
+			r.finding.Message += fmt.Sprintf("; by the indentation, the brace on line %d %s", strings.Count(c.Source[:at], "\n")+1, fault)
+			r.finding.Related = []lint.Related{{Span: lint.Span{Source: c.Source, Start: at, End: at + 1}, Message: "This brace " + fault}}
+		}
+	}
+}
+
+// strayBrace guesses where braces stop pairing up, which may be far above the token that the parser trips on.
+func (c *checker) strayBrace() (at int, fault string) {
+	if !c.Garbled {
+		return 0, ""
+	}
+	type brace struct{ at, indent int }
+	var open []brace
+	indent, end := 0, 0
+	for offset, text := range c.Root.Tokens() {
+		newLine := strings.LastIndexByte(c.Source[end:offset], '\n')
+		if newLine >= 0 {
+			line := c.Source[end+newLine+1 : offset]
+			indent = len(line) - len(strings.TrimLeft(line, " \t"))
+		}
+		switch end = offset + len(text); {
+		case text == "{":
+			open = append(open, brace{offset, indent})
+		case text != "}":
+		case len(open) == 0 || indent > open[len(open)-1].indent && (newLine >= 0 || len(open) == 1):
+			return offset, "closes nothing"
+		case indent < open[len(open)-1].indent && newLine >= 0:
+			return open[len(open)-1].at, "is never closed"
+		default:
+			open = open[:len(open)-1]
+		}
+	}
+	if len(open) > 0 {
+		return open[len(open)-1].at, "is never closed"
+	}
+	return 0, ""
+}
