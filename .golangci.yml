@@ -76,7 +76,6 @@ linters:
             - "**/internal/protobuf/**"
             - "**/internal/solidity/**"
             - "!**/internal/agentconfig/connect.go" # It starts servers, with their environment.
-            - "!**/internal/solidity/project/model.go" # It reads FOUNDRY_PROFILE.
             - "!**/internal/solidity/worker/**" # It starts Node.
             - "!**/internal/solidity/fixture/**"
             - "!$test"

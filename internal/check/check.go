@@ -39,6 +39,9 @@ type Progress func(running []string, total int)
 
 const heartbeat = 2 * time.Second
 
+// turnedOff starts the message of an engine that the config turns off.
+const turnedOff = "off in "
+
 // run is one engine's part in a check.
 type run struct {
 	Engine
@@ -85,7 +88,7 @@ func (c *Checker) plan(chosen workspace.Selection, settings config) []*run {
 		r := &run{Engine: engine, request: lint.Request{Required: on, Ignored: settings.ignores}}
 		runs[i] = r
 		if configured && !on {
-			r.result.Idle = "off in " + settings.file
+			r.result.Idle = turnedOff + settings.file
 			continue
 		}
 		files := slices.Clone(chosen.Files)

@@ -27,7 +27,7 @@ func (r *Report) WriteText(to io.Writer) error {
 	if loop := r.LoopWarning; loop != nil {
 		line("Loop in %s: %s %s", loop.File, loop.Signature, loop.Hint)
 	}
-	for _, remark := range slices.Concat(r.Caveats(), r.LeftOut(), r.Gaps) {
+	for _, remark := range slices.Concat(r.Caveats(), r.LeftOut(true), r.Gaps) {
 		line("%s", remark)
 	}
 	verdict := "Clean"
@@ -57,11 +57,13 @@ func (r *Report) Caveats() []string {
 	return caveats
 }
 
-// LeftOut lists the engines and the files that the project's own choices kept out of the check.
-func (r *Report) LeftOut() []string {
+// LeftOut lists the engines and the files that the project's own choices kept out of the
+// check. With unused, it also lists the engines that the project has not set up.
+func (r *Report) LeftOut(unused bool) []string {
 	var idle []string
 	for _, name := range r.enginesWith(EngineDisabled) {
-		if message := r.Engines[name].Message; message != lint.NoFiles {
+		message := r.Engines[name].Message
+		if heldBack := message == lint.ProjectCodeSkipped || strings.HasPrefix(message, turnedOff); heldBack || unused && message != lint.NoFiles {
 			idle = append(idle, name+" ("+message+")")
 		}
 	}

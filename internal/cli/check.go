@@ -105,7 +105,8 @@ func (o *checkOptions) print(out io.Writer, found *check.Report, dir string) err
 	if err != nil {
 		return err
 	}
-	return formatter.Write(out, report.Report{Files: found.Files(), Failures: found.Gaps, Degraded: found.Caveats(), Notes: found.LeftOut(), Dir: dir})
+	notes := found.LeftOut(o.format != "github") // No pull request needs an annotation for each tool that the project does not use.
+	return formatter.Write(out, report.Report{Files: found.Files(), Failures: found.Gaps, Degraded: found.Caveats(), Notes: notes, Dir: dir})
 }
 
 func printIndented(out io.Writer, value any) error {

@@ -59,6 +59,9 @@ type Code struct {
 	Config any
 }
 
+// ProjectCodeSkipped is the Result.Idle of an engine that may not run, since it is the project's own code.
+const ProjectCodeSkipped = "skipped by --no-project-code"
+
 // NoFiles is the Result.Idle of an engine that none of the files concern.
 const NoFiles = "no files"
 

@@ -107,7 +107,7 @@ func (l *Loader) exclusionsOf(dir string) workspace.Ignore {
 	}
 	var patterns []string
 	// A config that cannot be read is reported for each of its files.
-	if documents := l.folder(dir).documents; len(documents) > 0 && documents[len(documents)-1].dir == dir &&
+	if documents := l.folder(dir).documents; l.folder(dir).err == nil && len(documents) > 0 && documents[len(documents)-1].dir == dir &&
 		(l.root.Exists(path.Join(dir, "package.json")) || l.root.Exists(path.Join(dir, "foundry.toml"))) {
 		patterns = slices.Clone(documents[len(documents)-1].excludedFiles)
 	}
