@@ -32,8 +32,8 @@ func (d *document) addDegraded(problems []string) {
 	}
 }
 
-// addFindings lists what did not run, then errors, then warnings. With
-// reasons, it says why each fix was withheld; without, which findings have one.
+// addFindings lists what did not run, then compile errors, bugs and the rest, each with errors before
+// warnings. With reasons, it says why each fix was withheld; without, which findings have one.
 func (d *document) addFindings(result lint.Result, reasons bool) {
 	d.addDegraded(result.Degraded)
 	for _, file := range result.Files {
@@ -41,24 +41,32 @@ func (d *document) addFindings(result lint.Result, reasons bool) {
 			d.add("Failed:", report.OneLine(fmt.Sprintf("- %s: %v", cmp.Or(file.Path, "the code"), file.Err)))
 		}
 	}
-	for _, severity := range [...]lint.Severity{lint.Error, lint.Warning} {
-		for _, file := range result.Files {
-			heading := report.OneLine(cmp.Or(file.Path, "code"))
-			for _, f := range file.Findings {
-				if f.Severity == severity {
-					d.add(heading, report.OneLine(fmt.Sprintf("%d:%d %s %s: %s%s", f.Line, f.Column, severity, f.Label(), clip(f.Message, 500), fixNote(f.Fix, reasons))))
+	for _, caveat := range result.Caveats {
+		d.add("", report.OneLine("Note: "+caveat+"."))
+	}
+	for _, class := range [...]lint.Class{lint.SyntaxError, lint.CompileError, lint.Bug, lint.Style} {
+		for _, severity := range [...]lint.Severity{lint.Error, lint.Warning} {
+			for _, file := range result.Files {
+				heading := report.OneLine(cmp.Or(file.Path, "code"))
+				for _, f := range file.Findings {
+					if f.Class == class && f.Severity == severity {
+						d.add(heading, report.OneLine(fmt.Sprintf("%d:%d %s %s: %s%s",
+							f.Line, f.Column, severity, f.Label(), clip(f.Message+report.Related(f), 500), fixNote(f, reasons))))
+					}
 				}
 			}
 		}
 	}
 }
 
-func fixNote(fix *lint.Fix, reasons bool) string {
-	switch {
+func fixNote(finding lint.Finding, reasons bool) string {
+	switch fix := finding.Fix; {
 	case fix.IsSafe():
 		return " [fixable]"
 	case fix.IsUnsafe() && reasons:
 		return " [fix withheld, needs unsafe: true: " + fix.Withheld + "]"
+	case fix.IsUnsafe() && finding.Class != lint.Style:
+		return " [fixable with unsafe: true]"
 	case fix != nil && reasons:
 		return " [fix withheld: " + fix.Withheld + "]"
 	}
@@ -69,6 +77,7 @@ func fixNote(fix *lint.Fix, reasons bool) string {
 func ruleTable(files []lint.File) []string {
 	type tally struct {
 		rule                  string
+		class                 lint.Class
 		severity              lint.Severity
 		count, files, fixable int
 		lastFile              int
@@ -82,7 +91,7 @@ func ruleTable(files []lint.File) []string {
 				byRule[t.rule] = t
 			}
 			t.count++
-			t.severity = max(t.severity, f.Severity)
+			t.class, t.severity = max(t.class, f.Class), max(t.severity, f.Severity)
 			if t.lastFile != i {
 				t.files, t.lastFile = t.files+1, i
 			}
@@ -93,7 +102,7 @@ func ruleTable(files []lint.File) []string {
 	}
 	table := []string{"", "rule | severity | count | files | fixable"}
 	for _, t := range slices.SortedFunc(maps.Values(byRule), func(a, b *tally) int {
-		return cmp.Or(cmp.Compare(b.severity, a.severity), b.count-a.count, strings.Compare(a.rule, b.rule))
+		return cmp.Or(cmp.Compare(b.class, a.class), cmp.Compare(b.severity, a.severity), b.count-a.count, strings.Compare(a.rule, b.rule))
 	}) {
 		table = append(table, fmt.Sprintf("%s | %s | %d | %d | %d", report.OneLine(t.rule), t.severity, t.count, t.files, t.fixable))
 	}

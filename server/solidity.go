@@ -98,8 +98,17 @@ func lintOne(ctx context.Context, c *call, job app.Job) (outcome lint.Fixed, nam
 		err = fmt.Errorf("%s was not linted: the project excludes it (get_config shows the patterns)", name)
 	case outcome.Files[i].Err != nil && len(outcome.Files[i].Findings) == 0:
 		err = fmt.Errorf("%s was not linted: %w", name, outcome.Files[i].Err)
+	case len(outcome.Files) > 1:
+		name += " and " + importers(len(outcome.Files)-1, "it")
 	}
 	return outcome, name, err
+}
+
+func importers(count int, of string) string {
+	if count == 1 {
+		return "1 file that imports " + of
+	}
+	return fmt.Sprintf("%d files that import %s", count, of)
 }
 
 // paged binds a call's arguments, and answers with a page of what build makes of them.

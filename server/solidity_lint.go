@@ -67,7 +67,18 @@ func (s *server) lintProject(ctx context.Context, c *call) (*mcp.CallToolResult,
 		if unread != nil {
 			outcome.Degraded = append(outcome.Degraded, "some folders were not searched: "+unread.Error())
 		}
-		return s.lintDocument(outcome.Result, fmt.Sprintf("%s (%s)", report.Count(len(outcome.Files), "file"), pattern), args.Rule, "fix_file"), nil
+		slices.Sort(paths)
+		matched := 0
+		for _, file := range outcome.Files {
+			if _, isMatched := slices.BinarySearch(paths, file.Path); isMatched {
+				matched++
+			}
+		}
+		subject := fmt.Sprintf("%s (%s)", report.Count(matched, "file"), pattern)
+		if matched < len(outcome.Files) {
+			subject += " and " + importers(len(outcome.Files)-matched, "them")
+		}
+		return s.lintDocument(outcome.Result, subject, args.Rule, "fix_file"), nil
 	})
 }
 

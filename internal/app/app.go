@@ -15,6 +15,8 @@ import (
 	"github.com/solhint-mcp/solhint-mcp/internal/lint"
 	"github.com/solhint-mcp/solhint-mcp/internal/protobuf"
 	"github.com/solhint-mcp/solhint-mcp/internal/solidity"
+	"github.com/solhint-mcp/solhint-mcp/internal/solidity/analysis"
+	"github.com/solhint-mcp/solhint-mcp/internal/solidity/codebase"
 	"github.com/solhint-mcp/solhint-mcp/internal/toolset"
 	"github.com/solhint-mcp/solhint-mcp/internal/workspace"
 )
@@ -46,11 +48,10 @@ type App struct {
 	root    *workspace.Root
 	rootErr error
 
+	analysis    analysis.Engine
 	solhint     *solidity.Engine
 	protobuf    protobuf.Engine
 	agentConfig *agentconfig.Engine
-	// beforeSolhint are further engines for Solidity. Their findings come first.
-	beforeSolhint []lint.Engine
 
 	checker *check.Checker
 	cache   *cache.Cache
@@ -82,6 +83,7 @@ func WithoutProject(why error, options Options) *App {
 
 // wire makes the native engines, which can read any snapshot.
 func (a *App) wire(files *workspace.Snapshot, results lint.Cache, options Options) {
+	a.analysis = analysis.Engine{Root: files, Store: &codebase.Store{}}
 	a.solhint = solidity.New(solidity.Options{
 		Root: files, Cache: results, ConfigFile: options.SolhintConfig, IgnoreFile: options.SolhintIgnore,
 		Bundled: options.BundledSolhint, NoProjectCode: options.NoProjectCode, Timeout: options.LintTimeout,
@@ -98,18 +100,15 @@ func (a *App) checkEngines(options Options) []check.Engine {
 	js := jsts.New(jsts.Options{
 		Root: a.root.Snapshot, Cache: a.cache, Scratch: filepath.Join(options.StateDir, "scratch"), NoProjectCode: options.NoProjectCode,
 	})
-	var engines []check.Engine
-	for _, engine := range a.beforeSolhint {
-		engines = append(engines, check.Engine{Engine: engine})
+	return []check.Engine{
+		{Engine: a.analysis, FixWith: "fix_file"},
+		{Engine: a.solhint, FixWith: "fix_file, or solhint-mcp lint --fix"},
+		{Engine: a.protobuf, FixWith: "lint-files with fix: true, or solhint-mcp lint-proto --fix"},
+		{Engine: js.Oxlint, FixWith: "npx oxlint --fix", Timeout: 30 * time.Second, ByName: true},
+		{Engine: js.TSC, Timeout: 120 * time.Second, ByName: true},
+		{Engine: js.Biome, FixWith: "npx biome lint --write", Timeout: 30 * time.Second, ByName: true},
+		{Engine: a.agentConfig, ByName: true},
 	}
-	return append(engines,
-		check.Engine{Engine: a.solhint, FixWith: "fix_file, or solhint-mcp lint --fix"},
-		check.Engine{Engine: a.protobuf, FixWith: "lint-files with fix: true, or solhint-mcp lint-proto --fix"},
-		check.Engine{Engine: js.Oxlint, FixWith: "npx oxlint --fix", Timeout: 30 * time.Second, ByName: true},
-		check.Engine{Engine: js.TSC, Timeout: 120 * time.Second, ByName: true},
-		check.Engine{Engine: js.Biome, FixWith: "npx biome lint --write", Timeout: 30 * time.Second, ByName: true},
-		check.Engine{Engine: a.agentConfig, ByName: true},
-	)
 }
 
 // Close stops what the jobs have started.

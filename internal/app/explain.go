@@ -15,10 +15,7 @@ func (a *App) Explain(ctx context.Context, id string) (doc lint.RuleDoc, engine 
 		lint.Engine
 		title string
 	}
-	others := []titled{{a.protobuf, "the native Protobuf engine"}, {a.agentConfig, "the agent config engine"}}
-	for _, other := range a.beforeSolhint {
-		others = append(others, titled{other, "the " + other.Name() + " engine"})
-	}
+	others := []titled{{a.protobuf, "the native Protobuf engine"}, {a.agentConfig, "the agent config engine"}, {a.analysis, "the solidity engine"}}
 	var otherIDs []string
 	for _, other := range others {
 		for _, doc := range other.Rules() {

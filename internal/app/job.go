@@ -35,13 +35,18 @@ func (a *App) run(ctx context.Context, engine lint.Fixer, job Job) (lint.Fixed, 
 		return lint.Fixed{Result: result}, err
 	}
 	fixed, err := engine.Fix(ctx, job.Request)
-	if err == nil {
-		err = ctx.Err() // A caller who has left would not hear what was written.
+	if err != nil {
+		return fixed, err
 	}
-	if err == nil && job.Mode == Write {
-		err = a.root.Write(fixed.Changes...)
+	return fixed, a.save(ctx, job, fixed)
+}
+
+// save writes the fixes of a job that asks for that.
+func (a *App) save(ctx context.Context, job Job, fixed lint.Fixed) error {
+	if ctx.Err() != nil || job.Mode != Write { // A caller who has left would not hear what was written.
+		return ctx.Err()
 	}
-	return fixed, err
+	return a.root.Write(fixed.Changes...)
 }
 
 // LintProto does a job on the .proto files of some files, folders and globs. A target that cannot be

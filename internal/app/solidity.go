@@ -4,9 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 
-	"github.com/solhint-mcp/solhint-mcp/internal/lint"
 	"github.com/solhint-mcp/solhint-mcp/internal/solidity"
 	"github.com/solhint-mcp/solhint-mcp/internal/workspace"
 )
@@ -76,22 +74,6 @@ func (a *App) SolidityFile(given string) (string, error) {
 
 // IsSolidity reports whether path is that of a Solidity file.
 func (a *App) IsSolidity(path string) bool { return a.solhint.Handles(path) }
-
-// LintSolidity does a job on its Paths or its Code. The result may have more files than were asked for.
-func (a *App) LintSolidity(ctx context.Context, job Job) (lint.Fixed, error) {
-	outcome, err := a.run(ctx, a.solhint, job)
-	if err != nil || job.SolhintOnly || job.Mode != Report {
-		return outcome, err
-	}
-	for _, engine := range slices.Backward(a.beforeSolhint) {
-		first, err := engine.Lint(ctx, job.Request)
-		if err != nil {
-			return lint.Fixed{}, err
-		}
-		outcome.Result = lint.Merge(first, outcome.Result)
-	}
-	return outcome, nil
-}
 
 // DescribeSolhint says which Solhint and which configs apply to the project's sources.
 func (a *App) DescribeSolhint(ctx context.Context) (solidity.Setup, error) {

@@ -220,3 +220,15 @@ func (c *Checker) EnginesInUse(ctx context.Context) (used, throughout []string, 
 	}
 	return used, throughout, err
 }
+
+// Configure applies the check's config to a request that an engine gets outside a check, and reports
+// whether the engine is on. A config that cannot be read changes nothing: a check tells of it.
+func (c *Checker) Configure(engine string, request *lint.Request) (on bool) {
+	settings, err := loadConfig(c.Root, c.engineNames())
+	if err != nil {
+		return true
+	}
+	request.Ignored = settings.ignores
+	on, configured := settings.engines[engine]
+	return on || !configured
+}

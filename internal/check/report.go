@@ -96,7 +96,7 @@ func newReport(runs []*run, chosen workspace.Selection, settings config) *Report
 		gaps = slices.Insert(gaps, 0, strings.Join(failed, " and ")+" did not finish: see engines.")
 	}
 	if left := passedOver(runs, chosen); len(left) > 0 && r.FileCount > 0 {
-		r.remarks = append(r.remarks, "Ignored, or of no engine's kind: "+someOf(left)+".")
+		r.remarks = append(r.remarks, "Ignored, or of no engine's kind: "+report.Some(left)+".")
 	}
 	r.Message = strings.Join(slices.Concat(gaps, r.remarks), " ")
 	switch {
@@ -129,17 +129,17 @@ func (r *run) status() EngineStatus {
 	case r.err != nil:
 		return EngineStatus{EngineError, r.err.Error()}
 	case len(problems) > 0:
-		return EngineStatus{EngineError, firstFew(problems, "; ")}
+		return EngineStatus{EngineError, report.FirstFew(problems, "; ")}
 	case r.result.Idle != "":
 		return EngineStatus{EngineDisabled, r.result.Idle}
 	case slices.ContainsFunc(r.result.Files, func(file lint.File) bool { return file.Partial }):
 		return EngineStatus{EngineOK, "stopped at syntax or config errors; more may show once they are fixed"}
 	case len(r.result.Uncovered) > 0:
-		return EngineStatus{EngineOK, "does not cover " + someOf(r.result.Uncovered)}
+		return EngineStatus{EngineOK, "does not cover " + report.Some(r.result.Uncovered)}
 	case len(r.result.Files)+len(r.result.Caveats) == 0:
 		return EngineStatus{EngineDisabled, "its config excludes these files"}
 	}
-	return EngineStatus{EngineOK, firstFew(r.result.Caveats, "; ")}
+	return EngineStatus{EngineOK, report.FirstFew(r.result.Caveats, "; ")}
 }
 
 // accountedFor holds the files that an engine checked, or would have if it had not failed.
@@ -196,21 +196,11 @@ func unchecked(runs []*run, chosen workspace.Selection, settings config) []strin
 	slices.Sort(missed)
 	switch missed = slices.Compact(missed); {
 	case len(missed) > 0:
-		gaps = append(gaps, fmt.Sprintf("No engine checked %s: %s, or add to \"ignore\" in %s.", someOf(missed), strings.Join(cures, ", or "), settings.file))
+		gaps = append(gaps, fmt.Sprintf("No engine checked %s: %s, or add to \"ignore\" in %s.", report.Some(missed), strings.Join(cures, ", or "), settings.file))
 	case len(accounted) == 0:
 		gaps = append(gaps, fmt.Sprintf("Nothing was checked: the paths hold only files that are ignored, or that no engine in use handles. Check other paths, or see %s.", settings.file))
 	}
 	return gaps
-}
-
-func someOf(paths []string) string { return firstFew(paths, ", ") }
-
-func firstFew(items []string, separator string) string {
-	const few = 3
-	if len(items) <= few {
-		return strings.Join(items, separator)
-	}
-	return fmt.Sprintf("%s%sand %d more", strings.Join(items[:few], separator), separator, len(items)-few)
 }
 
 // Files merges the findings of all engines, by path.

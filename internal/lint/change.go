@@ -68,3 +68,30 @@ func (f Fixed) Changed() []string {
 	}
 	return paths
 }
+
+// Sources holds the new text of each file that the changes write, under its old path.
+func (f Fixed) Sources() Sources {
+	sources := Sources{}
+	for _, change := range f.Changes {
+		sources[change.Path] = change.After
+	}
+	return sources
+}
+
+// After adds the fixes of earlier, on whose text those of f were made.
+func (f Fixed) After(earlier Fixed) Fixed {
+	counts := map[string]int{}
+	maps.Copy(counts, f.Counts)
+	for rule, count := range earlier.Counts {
+		counts[rule] += count
+	}
+	f.Counts, f.Changes, f.Renames = counts, slices.Clone(f.Changes), slices.Concat(earlier.Renames, f.Renames)
+	for _, first := range earlier.Changes {
+		if i := slices.IndexFunc(f.Changes, func(second Change) bool { return second.Path == first.Path }); i >= 0 {
+			f.Changes[i].Before = first.Before
+		} else {
+			f.Changes = append(f.Changes, first)
+		}
+	}
+	return f
+}

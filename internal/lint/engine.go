@@ -35,6 +35,8 @@ type Request struct {
 	// Paths are relative to the project root, with forward slashes.
 	Paths []string
 	Code  *Code
+	// Edited holds text that the engines for Solidity read in place of some files, or of Code.
+	Edited Sources
 	// ConfigFile, if set, takes the place of the engine's search for a config.
 	ConfigFile string
 	// Rule, if set, limits the findings to one rule's. Syntax errors always count.

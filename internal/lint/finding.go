@@ -21,11 +21,23 @@ func (s Severity) String() string {
 	return [...]string{"off", "note", "warning", "error"}[s]
 }
 
+// Class says what sort of trouble a finding is. Replies put the higher ones first.
+type Class uint8
+
+// The classes. Style is also for a finding whose engine does not say.
+const (
+	Style Class = iota
+	Bug
+	CompileError
+	SyntaxError
+)
+
 // Finding is one problem at one place in a file.
 type Finding struct {
-	// Rule is empty for a syntax error.
+	// Rule is empty for a syntax error, unless the engine numbers those.
 	Rule     string
 	Severity Severity
+	Class    Class `json:"-"`
 	// Span is zero for a finding of another program, which tells only Line and Column.
 	Span Span `json:"-"`
 	// Line and Column start at 1, and are where the plain formats show the finding. Locate
@@ -52,7 +64,7 @@ type Related struct {
 }
 
 // IsSyntaxError reports whether the finding says that its file does not parse.
-func (f Finding) IsSyntaxError() bool { return f.Rule == "" }
+func (f Finding) IsSyntaxError() bool { return f.Rule == "" || f.Class == SyntaxError }
 
 // Label is the rule's id, or "syntax" for a syntax error.
 func (f Finding) Label() string { return cmp.Or(f.Rule, "syntax") }

@@ -32,3 +32,20 @@ func Merge(results ...Result) Result {
 	merged.Engine = strings.Join(engines, ", and ")
 	return merged
 }
+
+// SaySyntaxErrorsOnce drops a file's syntax errors from the results after one that has them in the
+// class SyntaxError. In those the file is then Partial.
+func SaySyntaxErrorsOnce(results ...*Result) {
+	said := map[string]bool{}
+	for _, result := range results {
+		for i, file := range result.Files {
+			if !slices.ContainsFunc(file.Findings, Finding.IsSyntaxError) {
+				continue
+			}
+			if said[file.Path] {
+				result.Files[i].Findings, result.Files[i].Partial = slices.DeleteFunc(slices.Clone(file.Findings), Finding.IsSyntaxError), true
+			}
+			said[file.Path] = said[file.Path] || slices.ContainsFunc(file.Findings, func(f Finding) bool { return f.Class == SyntaxError })
+		}
+	}
+}

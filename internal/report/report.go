@@ -86,6 +86,35 @@ func Count(n int, noun string) string {
 	return fmt.Sprintf("%d %ss", n, noun)
 }
 
+// Some lists the first few of items, and counts the rest.
+func Some(items []string) string { return FirstFew(items, ", ") }
+
+// FirstFew is Some with another separator.
+func FirstFew(items []string, separator string) string {
+	const few = 3
+	if len(items) <= few {
+		return strings.Join(items, separator)
+	}
+	return fmt.Sprintf("%s%sand %d more", strings.Join(items[:few], separator), separator, len(items)-few)
+}
+
+// Related tells a finding's other places, for the end of its message. It is "" if there are none.
+func Related(finding lint.Finding) string {
+	var places []string
+	for _, other := range finding.Related {
+		place := "line "
+		if other.Path != "" {
+			place = other.Path + ":"
+		}
+		line := 1 + strings.Count(lint.WithoutLoneCR(other.Span.Source)[:other.Span.Start], "\n")
+		places = append(places, strings.TrimSuffix(fmt.Sprintf("%s%d: %s", place, line, other.Message), ": "))
+	}
+	if len(places) == 0 {
+		return ""
+	}
+	return " (" + FirstFew(places, "; ") + ")"
+}
+
 // OneLine replaces control characters with spaces, so that text from a user's
 // file can neither start a line of its own nor steer a terminal.
 func OneLine(text string) string {

@@ -30,7 +30,7 @@ func printSARIF(out *bufio.Writer, report Report) {
 					"region":           places.ofFinding(finding),
 				}}},
 			}
-			if finding.IsSyntaxError() {
+			if finding.Rule == "" {
 				notifications = append(notifications, entry)
 				continue
 			}

@@ -144,6 +144,9 @@ func (r *run) degrade(problems ...string) {
 }
 
 func (r *run) read(t *target) (string, error) {
+	if text, isEdited := r.job.Edited[t.path]; isEdited {
+		return text, nil
+	}
 	if r.job.Code != nil {
 		return r.job.Code.Text, nil
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/solhint-mcp/solhint-mcp/internal/lint"
 	"github.com/solhint-mcp/solhint-mcp/internal/report"
 )
 
@@ -82,7 +83,7 @@ func Group(issues []Issue, fixWith map[string]string) []Cluster {
 }
 
 func byRank(a, b Cluster) int {
-	return cmp.Or(a.Priority-b.Priority, b.IssueCount-a.IssueCount, cmp.Compare(a.Rules[0], b.Rules[0]), byPlace(a.Issues[0], b.Issues[0]))
+	return cmp.Or(a.Priority-b.Priority, cmp.Compare(b.Issues[0].class, a.Issues[0].class), b.IssueCount-a.IssueCount, cmp.Compare(a.Rules[0], b.Rules[0]), byPlace(a.Issues[0], b.Issues[0]))
 }
 
 // describe sums up issues of one rule, which are in order of place.
@@ -116,7 +117,7 @@ func describe(issues []Issue, fixWith map[string]string) Cluster {
 	switch {
 	case fixable == len(issues):
 		cluster.Action = "Run " + tool
-		if files > 1 {
+		if files > 1 && worst.class < lint.CompileError {
 			cluster.Priority = LeastUrgent
 		}
 	case fixable > 0:
@@ -127,10 +128,10 @@ func describe(issues []Issue, fixWith map[string]string) Cluster {
 	return cluster
 }
 
-// priority puts first what no tool can fix, and then errors.
+// priority puts first what does not compile or no tool can fix, and then errors.
 func priority(issue Issue) int {
 	rank := 1
-	if issue.Fixable {
+	if issue.Fixable && issue.class < lint.CompileError {
 		rank += 2
 	}
 	if !issue.isError() {

@@ -32,6 +32,8 @@ type Issue struct {
 	FullMessage string `json:"fullMessage,omitempty"`
 	Fixable     bool   `json:"fixable"`
 	ClusterID   string `json:"clusterId"`
+
+	class lint.Class
 }
 
 // Issues lists what engine found in files. Every issue gets an id of its own.
@@ -40,13 +42,13 @@ func Issues(engine string, files []lint.File) []Issue {
 	twins := map[lint.Key]int{}
 	for _, file := range files {
 		for _, finding := range file.Findings {
-			message := strings.Join(strings.Fields(report.OneLine(finding.Message)), " ")
+			message := strings.Join(strings.Fields(report.OneLine(finding.Message+report.Related(finding))), " ")
 			if message == finding.Message {
 				message = finding.Message // Not a copy of it.
 			}
 			issue := Issue{
 				File: file.Path, Line: finding.Line, Column: finding.Column, Engine: engine, Rule: finding.Label(),
-				Severity: lint.Warning.String(), Message: Clip(message, ShortMessage),
+				Severity: lint.Warning.String(), Message: Clip(message, ShortMessage), class: finding.Class,
 				Fixable: finding.Fix.IsSafe() || finding.Fix != nil && finding.Fix.External,
 			}
 			if finding.Severity == lint.Error {

@@ -1,0 +1,37 @@
+package analysis
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/solhint-mcp/solhint-mcp/internal/lint"
+	"github.com/solhint-mcp/solhint-mcp/internal/report"
+)
+
+// caveats says what could not be judged. Loaded lists the checked files, and then all that they import.
+func (r *run) caveats(files []lint.File, checked, loaded []string) []string {
+	caveats := r.code.Gaps(loaded)
+	isChecked := map[string]bool{}
+	for _, name := range checked {
+		isChecked[name] = true
+	}
+	broken := map[string]bool{}
+	for _, name := range loaded {
+		if tree := r.code.Tree(name); !isChecked[name] && (tree == nil || len(tree.Errors) > 0) {
+			broken[name] = true
+		}
+	}
+	if len(broken) > 0 {
+		caveats = append(caveats, "some imported files cannot be read or have syntax errors, which may hide others; check "+report.Some(slices.Sorted(maps.Keys(broken))))
+	}
+	if !slices.ContainsFunc(files, func(file lint.File) bool {
+		return slices.ContainsFunc(file.Findings, func(f lint.Finding) bool { return f.Class >= lint.CompileError })
+	}) {
+		caveats = append(caveats, "solc itself was not run")
+	}
+	if len(caveats) > 1 { // One remark, so that a reply that shows only the first few drops none.
+		return []string{strings.Join(caveats, "; ")}
+	}
+	return caveats
+}

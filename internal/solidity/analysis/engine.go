@@ -1,0 +1,39 @@
+// Package analysis is the "solidity" engine, which judges code by what it means: it reports what the compiler would refuse.
+package analysis
+
+import (
+	"context"
+
+	"github.com/solhint-mcp/solhint-mcp/internal/lint"
+	"github.com/solhint-mcp/solhint-mcp/internal/solidity/codebase"
+	"github.com/solhint-mcp/solhint-mcp/internal/solidity/compile"
+	"github.com/solhint-mcp/solhint-mcp/internal/workspace"
+)
+
+// Engine is safe for concurrent use. It reads the project afresh for every call, and parses only what has changed.
+type Engine struct {
+	// Root is the project. Without one, only inline code can be checked.
+	Root  *workspace.Snapshot
+	Store *codebase.Store
+}
+
+// Name implements lint.Engine.
+func (Engine) Name() string { return "solidity" }
+
+// Handles implements lint.Engine.
+func (Engine) Handles(file string) bool { return codebase.IsSolidity(file) }
+
+// Rules implements lint.Engine.
+func (Engine) Rules() []lint.RuleDoc {
+	var docs []lint.RuleDoc
+	for _, id := range compile.IDs() {
+		doc, _ := compile.Explain(id)
+		docs = append(docs, doc)
+	}
+	return docs
+}
+
+// Lint implements lint.Engine. The result also has each file that imports a requested one, and does not compile.
+func (e Engine) Lint(ctx context.Context, request lint.Request) (lint.Result, error) {
+	return e.start(ctx, request).lint(true)
+}

@@ -1,0 +1,130 @@
+package codebase
+
+import (
+	"path"
+	"slices"
+	"sync"
+
+	"github.com/solhint-mcp/solhint-mcp/internal/solidity/version"
+)
+
+// versions holds what the import graph says about compilers.
+type versions struct {
+	mu sync.Mutex
+	// below is what the pragmas of a file and of all that it imports allow.
+	below map[string]version.Range
+	// above is what may build the files that import a file, and that nothing else imports.
+	above map[string]version.Range
+}
+
+var anyVersion = version.From(0)
+
+// Versions implements sema.Sources: the compilers that the file, what it imports, the project and its
+// importers allow. A constraint that contradicts those before it in that list is dropped.
+func (c *Codebase) Versions(name string) version.Range {
+	c.versions.mu.Lock()
+	defer c.versions.mu.Unlock()
+	if c.versions.below == nil {
+		c.versions.below, c.versions.above = map[string]version.Range{}, map[string]version.Range{}
+	}
+	allowed := c.allowed(name)
+	if name != "" && c.root != nil && c.Layout.IsDependency(path.Dir(name)) || !allowed.Reaches(allowed.Min()+1) {
+		return allowed // Who imports a dependency is not known, and no importer can narrow one version.
+	}
+	return narrow(allowed, fold(name, c.versions.above, c.directImporters, func(cycle []string, importers []version.Range) (built version.Range) {
+		if len(importers) > 0 {
+			cycle = nil
+		}
+		for _, top := range cycle {
+			importers = append(importers, c.alone(top))
+		}
+		for _, versions := range importers {
+			built = built.Union(versions)
+		}
+		return built
+	}))
+}
+
+// alone is what builds a file that nothing imports.
+func (c *Codebase) alone(name string) version.Range {
+	allowed := c.allowed(name)
+	if slices.Equal(allowed, anyVersion) && (c.root == nil || !c.Layout.Compiler(name).Uncertain) {
+		return version.From(version.Latest)
+	}
+	return allowed
+}
+
+// allowed leaves the file's importers out.
+func (c *Codebase) allowed(name string) version.Range {
+	allowed := narrow(narrow(anyVersion, c.pragmas(name)), fold(name, c.versions.below, c.imported, func(cycle []string, imported []version.Range) version.Range {
+		all := anyVersion
+		for _, member := range cycle {
+			imported = append(imported, c.pragmas(member))
+		}
+		for _, versions := range imported {
+			all = all.Intersect(versions)
+		}
+		return all
+	}))
+	if c.root == nil {
+		return allowed
+	}
+	if asked := c.Layout.Compiler(name); !asked.Uncertain {
+		return narrow(allowed, asked.Versions)
+	}
+	return allowed
+}
+
+func (c *Codebase) pragmas(name string) version.Range {
+	if f := c.file(name); f.err == nil {
+		return f.header().pragmas
+	}
+	return anyVersion
+}
+
+// narrow intersects two ranges, unless that leaves nothing.
+func narrow(versions, by version.Range) version.Range {
+	if both := versions.Intersect(by); len(both) > 0 {
+		return both
+	}
+	return versions
+}
+
+// fold gives start a value from those of the files that next leads to, and keeps every value in known.
+// The files of a cycle share one. This is Tarjan's algorithm.
+func fold[V any](start string, known map[string]V, next func(string) []string, combine func(cycle []string, beyond []V) V) V {
+	if value, done := known[start]; done {
+		return value
+	}
+	var stack []string
+	var beyond []V
+	depthOf := map[string]int{}
+	var visit func(name string) (lowest int)
+	visit = func(name string) int {
+		depth, from := len(stack), len(beyond)
+		depthOf[name], stack = depth, append(stack, name)
+		lowest := depth
+		for _, other := range next(name) {
+			if _, done := known[other]; !done {
+				at, isOpen := depthOf[other]
+				if !isOpen {
+					at = visit(other)
+				}
+				lowest = min(lowest, at)
+			}
+			if value, done := known[other]; done {
+				beyond = append(beyond, value)
+			}
+		}
+		if lowest == depth {
+			value := combine(stack[depth:], slices.Clip(beyond[from:]))
+			for _, member := range stack[depth:] {
+				known[member] = value
+			}
+			stack, beyond = stack[:depth], beyond[:from]
+		}
+		return lowest
+	}
+	visit(start)
+	return known[start]
+}
