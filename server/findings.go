@@ -32,6 +32,12 @@ func (d *document) addDegraded(problems []string) {
 	}
 }
 
+func (d *document) addNotes(notes []string) {
+	for _, note := range notes {
+		d.add("", report.OneLine("Note: "+note+"."))
+	}
+}
+
 // addFindings lists what did not run, then compile errors, bugs and the rest, each with errors before
 // warnings. With reasons, it says why each fix was withheld; without, which findings have one.
 func (d *document) addFindings(result lint.Result, reasons bool) {
@@ -41,9 +47,7 @@ func (d *document) addFindings(result lint.Result, reasons bool) {
 			d.add("Failed:", report.OneLine(fmt.Sprintf("- %s: %v", cmp.Or(file.Path, "the code"), file.Err)))
 		}
 	}
-	for _, caveat := range result.Caveats {
-		d.add("", report.OneLine("Note: "+caveat+"."))
-	}
+	d.addNotes(result.Caveats)
 	for _, class := range [...]lint.Class{lint.SyntaxError, lint.CompileError, lint.Bug, lint.Style} {
 		for _, severity := range [...]lint.Severity{lint.Error, lint.Warning} {
 			for _, file := range result.Files {

@@ -15,7 +15,8 @@ import (
 var solidityGroup = group{
 	name: "solidity",
 	advice: "For Solidity, use lint_project, lint_file and fix_file instead of running solhint: " +
-		"they follow the project's Solhint config, answer in milliseconds, and fix safely.",
+		"they report compile errors, follow the project's Solhint config, answer in milliseconds, and fix safely. " +
+		"Ask describe_contract and find_references before reading whole files.",
 	tools: func(s *server) []tool {
 		var (
 			code     = param{name: "code", kind: "string", description: "Solidity source.", required: true}
@@ -27,7 +28,7 @@ var solidityGroup = group{
 		return []tool{
 			{
 				name: "lint_project", title: "Lint Solidity project", run: s.lintProject,
-				description: "Lint the project's Solidity files with its Solhint config. A long result opens with totals by rule.",
+				description: "Check the project's Solidity files for compile errors, and with its Solhint config. A long result opens with totals by rule.",
 				params: []param{
 					{name: "pattern", kind: "string", description: "Glob or folder. Default: Foundry's src, else contracts/, else src/, else all."},
 					rule, cursorParam,
@@ -35,7 +36,7 @@ var solidityGroup = group{
 			},
 			{
 				name: "lint_file", title: "Lint Solidity file", run: s.lintFile, params: []param{filePath, rule, cursorParam},
-				description: "Lint one Solidity file on disk, with the config of its folder.",
+				description: "Lint one Solidity file on disk. Also reports compile errors in it and in the files that import it.",
 			},
 			{
 				name: "lint_solidity", title: "Lint Solidity code", run: s.lintCode, params: []param{code, config, rule, cursorParam},
@@ -51,9 +52,25 @@ var solidityGroup = group{
 				description: "Fix Solidity code that is not saved in a file. Returns the corrected source and what remains.",
 			},
 			{
+				name: "describe_contract", title: "Describe Solidity contract", run: s.describeContract,
+				description: "A contract's bases, entry points (selector, modifiers, implementing base) and storage slots, without reading its files.",
+				params:      []param{{name: "contract", kind: "string", description: "Name, or path:Name.", required: true}, cursorParam},
+			},
+			{
+				name: "find_references", title: "Find Solidity references", run: s.findReferences,
+				description: "Where a Solidity name is defined, overridden and used. Give a name, or a filePath and line.",
+				params: []param{
+					{name: "name", kind: "string", description: "Such as deposit or Vault.deposit."},
+					{name: "filePath", kind: "string", description: "A file that has the name."},
+					{name: "line", kind: "integer", description: "From 1."},
+					{name: "column", kind: "integer", description: "From 1; or give name."},
+					cursorParam,
+				},
+			},
+			{
 				name: "explain_rule", title: "Explain lint rule", run: s.explainRule,
 				description: "Explain a Solidity, Protobuf or agent config rule: purpose, default, options, and good and bad examples.",
-				params:      []param{{name: "ruleId", kind: "string", description: "As in a finding, such as no-unused-vars.", required: true}},
+				params:      []param{{name: "ruleId", kind: "string", description: "As in a finding, such as no-unused-vars or solc-7576.", required: true}},
 			},
 			{
 				name: "get_config", title: "Show Solhint config", run: s.getConfig, params: []param{cursorParam},
@@ -67,6 +84,8 @@ var solidityGroup = group{
 type solidityArgs struct {
 	Code, FilePath, Pattern, Rule, RuleID, Cursor string
 	Config                                        map[string]any
+	Contract, Name                                string
+	Line, Column                                  int
 	Write, Unsafe                                 bool
 }
 

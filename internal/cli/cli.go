@@ -42,6 +42,7 @@ func Main(ctx context.Context, args []string, streams Streams) int {
 	root.AddCommand(
 		newCheckCommand(),
 		newInitCommand(),
+		newInspectCommand(),
 		newLintCommand(),
 		newLintConfigCommand(),
 		newLintProtoCommand(),

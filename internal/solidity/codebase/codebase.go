@@ -107,14 +107,18 @@ func (c *Codebase) Tree(name string) *syntax.File {
 	return nil
 }
 
-// Load parses files and all that they import, on every core, and lists them, the given ones first.
-// It changes no answer: without it, each file is parsed when it is first needed.
-func (c *Codebase) Load(files []string) []string {
-	reached := c.spread(files, c.imported)
-	parallel.Each(c.ctx, len(reached), func(i int) error {
-		c.Tree(reached[i])
+// Parse makes the trees of files on every core. It changes no answer: without it, each is made when it is first needed.
+func (c *Codebase) Parse(files []string) {
+	parallel.Each(c.ctx, len(files), func(i int) error {
+		c.Tree(files[i])
 		return nil
 	})
+}
+
+// Load parses files and all that they import, and lists them, the given ones first.
+func (c *Codebase) Load(files []string) []string {
+	reached := c.spread(files, c.imported)
+	c.Parse(reached)
 	return reached
 }
 

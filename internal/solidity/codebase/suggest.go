@@ -96,7 +96,7 @@ func (c *Codebase) NearImport(from, importPath string) string {
 	} else {
 		first, _, _ := strings.Cut(importPath, "/")
 		moved = append(slices.DeleteFunc(c.inLibraries(from, base), func(written string) bool { return !strings.HasPrefix(written, first+"/") }), moved...)
-		for _, written := range c.installed(from) {
+		for _, written := range c.libraryPaths(from) {
 			if name, ok := strings.CutPrefix(written, dir); ok && !strings.Contains(name, "/") {
 				siblings = append(siblings, name)
 			}
@@ -128,13 +128,22 @@ func shortestFirst(a, b string) int {
 	return cmp.Or(strings.Count(a, "/")-strings.Count(b, "/"), strings.Compare(a, b))
 }
 
-// inLibraries lists the import paths of the installed files that have that name.
-func (c *Codebase) inLibraries(from, base string) []string {
-	return slices.DeleteFunc(slices.Clone(c.installed(from)), func(written string) bool { return path.Base(written) != base })
+// Installed lists the files of the root's libraries that are named after a contract, whether or not anything imports them.
+func (c *Codebase) Installed(contract string) []string {
+	var files []string
+	for _, written := range c.inLibraries("", contract+".sol") {
+		files = append(files, c.Resolve("", written))
+	}
+	return slices.Compact(slices.Sorted(slices.Values(files)))
 }
 
-// installed lists the import paths of the files in the libraries of from's package.
-func (c *Codebase) installed(from string) []string {
+// inLibraries lists the import paths of the installed files that have that name.
+func (c *Codebase) inLibraries(from, base string) []string {
+	return slices.DeleteFunc(slices.Clone(c.libraryPaths(from)), func(written string) bool { return path.Base(written) != base })
+}
+
+// libraryPaths lists the import paths of the files in the libraries of from's package.
+func (c *Codebase) libraryPaths(from string) []string {
 	pkg := c.Layout.Package(from)
 	return c.libraries.get(pkg.Dir, func() (paths []string) {
 		for prefix, dir := range pkg.Libraries() {

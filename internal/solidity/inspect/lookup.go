@@ -1,0 +1,261 @@
+package inspect
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/solhint-mcp/solhint-mcp/internal/report"
+	"github.com/solhint-mcp/solhint-mcp/internal/solidity/project"
+	"github.com/solhint-mcp/solhint-mcp/internal/solidity/sema"
+	"github.com/solhint-mcp/solhint-mcp/internal/solidity/syntax"
+	"github.com/solhint-mcp/solhint-mcp/internal/suggest"
+)
+
+// findContract takes a name, a file, or both. The project's sources come before its tests, and those before its dependencies.
+func (in *Inspector) findContract(file, name string) (*syntax.Node, error) {
+	isContract := func(decl *syntax.Node) bool { return decl.Kind == syntax.Contract }
+	var found []*syntax.Node
+	if file == "" {
+		found = in.declared(name, isContract)
+	} else if unit, err := in.unit(file); err != nil {
+		return nil, err
+	} else if name == "" {
+		found = unit.All(syntax.Contract)
+	} else {
+		found = keep(unit.Exported(name).Decls, isContract)
+	}
+	if sources := keep(found, func(decl *syntax.Node) bool { return in.code.Layout.Role(in.pathOf(decl)) == project.Source }); len(sources) > 0 {
+		found = sources
+	}
+	switch {
+	case len(found) == 1 || len(found) > 1 && file != "" && name != "":
+		return found[0], nil
+	case len(found) == 0 && name == "":
+		return nil, fmt.Errorf("%s declares no contract, interface or library", file)
+	case len(found) == 0:
+		return nil, in.notFound("contract", name, file, isContract)
+	}
+	choices := make([]string, len(found))
+	for i, decl := range found {
+		choices[i] = in.pathOf(decl) + ":" + decl.Name
+	}
+	return nil, fmt.Errorf("%d contracts fit; give one, such as %s", len(found), report.Some(choices))
+}
+
+func (in *Inspector) unit(file string) (*sema.Unit, error) {
+	file = in.code.Identity(file)
+	_, err := in.code.Text(file)
+	return in.program.Unit(file), err
+}
+
+// declared lists the declarations outside functions that have that name: the project's own, or else those that it imports.
+func (in *Inspector) declared(name string, wanted func(*syntax.Node) bool) []*syntax.Node {
+	for _, files := range []func() []string{in.code.Files, in.code.Dependencies, func() []string { return in.code.Installed(name) }} {
+		var found []*syntax.Node
+		for _, unit := range in.mentioning(files(), name) {
+			found = append(found, keep(members(unit), func(decl *syntax.Node) bool { return decl.Name == name && wanted(decl) })...)
+		}
+		if len(found) > 0 {
+			return found
+		}
+	}
+	return nil
+}
+
+// mentioning parses those of files in whose text word appears.
+func (in *Inspector) mentioning(files []string, word string) []*sema.Unit {
+	files = slices.DeleteFunc(slices.Clone(files), func(file string) bool { return !in.code.Mentions(file, word) })
+	in.code.Parse(files)
+	units := make([]*sema.Unit, len(files))
+	for i, file := range files {
+		units[i] = in.program.Unit(file)
+	}
+	return units
+}
+
+// members lists what a file declares outside its functions.
+func members(unit *sema.Unit) []*syntax.Node {
+	decls := []*syntax.Node{unit.Root}
+	for i := 0; i < len(decls); i++ {
+		if kind := decls[i].Kind; kind == syntax.SourceUnit || kind == syntax.Contract || kind == syntax.Struct || kind == syntax.Enum {
+			for child := decls[i].First(); child != nil; child = child.Next() {
+				if isDeclaration(child) && !child.Has(syntax.Constructor) {
+					decls = append(decls, child)
+				}
+			}
+		}
+	}
+	return decls[1:]
+}
+
+func isDeclaration(n *syntax.Node) bool { return n.Name != "" && declarationKinds[n.Kind] != "" }
+
+func (in *Inspector) notFound(noun, name, file string, wanted func(*syntax.Node) bool) error {
+	files, where := in.code.Files(), "the project or what it imports"
+	if file != "" {
+		files, where = []string{in.code.Identity(file)}, file
+	}
+	var names []string
+	for _, unit := range in.mentioning(files, "") {
+		for _, decl := range keep(members(unit), wanted) {
+			names = append(names, decl.Name)
+		}
+	}
+	return fmt.Errorf("%s", strings.Join(append([]string{
+		fmt.Sprintf("there is no %s %.100q in %s%s", noun, name, where, suggest.Hint(name, names)),
+	}, in.notes(files)...), "; "))
+}
+
+// findNamed takes such as "deposit", "Vault.deposit" or "Vault.deposit(uint256)". With a file, the first name is one that it uses or declares.
+func (in *Inspector) findNamed(file, written string) ([]*syntax.Node, error) {
+	qualified, parameters, hasParameters := strings.Cut(strings.Join(strings.Fields(written), ""), "(")
+	names := strings.Split(qualified, ".")
+	anything := func(*syntax.Node) bool { return true }
+	var found []*syntax.Node
+	if file == "" {
+		found = in.declared(names[0], anything)
+	} else if unit, err := in.unit(file); err != nil {
+		return nil, err
+	} else {
+		found = in.meanings(keep(namesIn(unit), func(n *syntax.Node) bool { return n.Name == names[0] }))
+	}
+	if len(found) == 0 {
+		return nil, in.notFound("declaration called", names[0], file, anything)
+	}
+	for i, name := range names[1:] {
+		var inner []*syntax.Node
+		var known []string
+		for _, container := range found {
+			for _, member := range in.membersOf(container) {
+				if known = append(known, member.Name); member.Name == name && (container.Kind != syntax.Contract || in.program.Implementation(container, member) == member) {
+					inner = append(inner, member)
+				}
+			}
+		}
+		if found = distinct(inner); len(found) == 0 {
+			return nil, fmt.Errorf("%s has no member %.100q that is known%s", strings.Join(names[:i+1], "."), name, suggest.Hint(name, known))
+		}
+	}
+	if exact := keep(found, func(decl *syntax.Node) bool {
+		return hasParameters && in.program.ExternalSignature(decl) == decl.Name+"("+parameters
+	}); len(exact) > 0 {
+		return exact, nil
+	}
+	return found, nil
+}
+
+// membersOf lists what a contract declares or inherits, or what another declaration holds.
+func (in *Inspector) membersOf(container *syntax.Node) []*syntax.Node {
+	containers := []*syntax.Node{container}
+	if container.Kind == syntax.Contract {
+		containers = in.program.Lineage(container).Contracts
+	}
+	var inside []*syntax.Node
+	for _, holder := range containers {
+		for child := holder.First(); child != nil; child = child.Next() {
+			inside = append(inside, child)
+		}
+	}
+	return keep(inside, isDeclaration)
+}
+
+// findAt takes the name at a column, or the one called name on that line. With neither, it takes what the line declares, or its only name.
+func (in *Inspector) findAt(file string, line, column int, name string) ([]*syntax.Node, error) {
+	unit, err := in.unit(file)
+	if err != nil {
+		return nil, err
+	}
+	onLine := keep(namesIn(unit), func(n *syntax.Node) bool {
+		at, _ := in.position(unit.File, n.NameStart())
+		return at == line
+	})
+	name = name[strings.LastIndexByte(name, '.')+1:]
+	chosen := keep(onLine, func(n *syntax.Node) bool {
+		_, start := in.position(unit.File, n.NameStart())
+		return (name == "" || n.Name == name) && (column == 0 || start <= column && column <= start+len(n.Name))
+	})
+	if declared := keep(chosen, isDeclaration); name == "" && column == 0 && len(declared) > 0 {
+		chosen = declared[:1]
+	}
+	found := in.meanings(chosen)
+	switch {
+	case len(found) > 0 && (name != "" || column > 0 || len(found) == 1):
+		return found, nil
+	case len(onLine) == 0:
+		return nil, fmt.Errorf("line %d of %s has no name that parses", line, file)
+	case len(chosen) > 0 && len(found) == 0:
+		return nil, fmt.Errorf("%s", strings.Join(append([]string{
+			fmt.Sprintf("%q at %s:%d is built in, or its declaration is unknown", chosen[0].Name, file, line),
+		}, in.notes([]string{unit.Path})...), "; "))
+	}
+	var choices []string
+	for _, n := range onLine[:min(len(onLine), 20)] {
+		_, start := in.position(unit.File, n.NameStart())
+		choices = append(choices, fmt.Sprintf("%s (column %d)", n.Name, start))
+	}
+	return nil, fmt.Errorf("give the name or the column of one of the names on line %d: %s", line, strings.Join(choices, ", "))
+}
+
+// namesIn lists the declarations of a file and the names that may refer to one, in source order.
+func namesIn(unit *sema.Unit) []*syntax.Node {
+	var names []*syntax.Node
+	for n := range unit.Root.Walk() {
+		if isDeclaration(n) || slices.Contains(referringKinds, n.Kind) {
+			names = append(names, n)
+		}
+	}
+	slices.SortStableFunc(names, func(a, b *syntax.Node) int { return a.NameStart() - b.NameStart() })
+	return names
+}
+
+var referringKinds = []syntax.Kind{syntax.ImportedName, syntax.Ident, syntax.Member, syntax.NamedValue, syntax.YulName, syntax.YulCall}
+
+// meanings lists, once each, the declarations that names are or refer to.
+func (in *Inspector) meanings(names []*syntax.Node) []*syntax.Node {
+	var decls []*syntax.Node
+	for _, n := range names {
+		meant, _ := in.meaning(n)
+		decls = append(decls, meant...)
+	}
+	return distinct(decls)
+}
+
+// meaning lists the declarations that n is or refers to. Where the code is wrong, it is not certain, and lists the overloads that n may mean.
+func (in *Inspector) meaning(n *syntax.Node) (decls []*syntax.Node, certain bool) {
+	p := in.program
+	switch {
+	case isDeclaration(n) || n.Has(syntax.WholeFile):
+		return []*syntax.Node{n}, true
+	case n.Kind == syntax.ImportedName:
+		decls = p.Imported(n.Parent).Exported(n.File.OriginalName(n)).Decls
+		return decls, len(decls) > 0
+	case p.Ref(n) != nil:
+		return []*syntax.Node{p.Ref(n)}, true
+	case n.Kind != syntax.Ident && n.Kind != syntax.Member:
+		return nil, n.Kind == syntax.YulCall || n.Kind == syntax.NamedValue && n.Parent.Kind == syntax.CallOptions
+	case sema.IsPath(n):
+		decls = p.Candidates(n).Decls
+		return decls, len(decls) > 0
+	}
+	overloads, _ := p.Meanings(n)
+	for _, overload := range overloads {
+		if overload.Decl != nil {
+			decls = append(decls, overload.Decl)
+		}
+	}
+	return decls, len(overloads) > 0 && (len(decls) == 0 || p.TypeOf(n).Known())
+}
+
+func keep(nodes []*syntax.Node, wanted func(*syntax.Node) bool) []*syntax.Node {
+	return slices.DeleteFunc(slices.Clone(nodes), func(n *syntax.Node) bool { return !wanted(n) })
+}
+
+func distinct(nodes []*syntax.Node) []*syntax.Node {
+	seen := map[*syntax.Node]bool{}
+	return keep(nodes, func(n *syntax.Node) bool {
+		isNew := !seen[n]
+		seen[n] = true
+		return isNew
+	})
+}
