@@ -70,6 +70,11 @@ func newReport(runs []*run, chosen workspace.Selection, settings config) *Report
 	var found [][]cluster.Issue
 	var failed []string
 	fixWith, checked := map[string]string{}, map[string]bool{}
+	results := make([]*lint.Result, len(runs))
+	for i, run := range runs {
+		results[i] = &run.result
+	}
+	lint.SaySyntaxErrorsOnce(results...)
 	for _, run := range runs {
 		status := run.status()
 		r.Engines[run.Name()] = status

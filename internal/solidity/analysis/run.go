@@ -5,7 +5,6 @@ import (
 	"maps"
 	"runtime"
 	"slices"
-	"strconv"
 	"sync/atomic"
 
 	"github.com/solhint-mcp/solhint-mcp/internal/lint"
@@ -126,7 +125,7 @@ func (r *run) check(program *sema.Program, unit *sema.Unit, asked bool) []lint.F
 
 func classOf(finding lint.Finding, failures []*syntax.ParseError) lint.Class {
 	if slices.ContainsFunc(failures, func(failure *syntax.ParseError) bool {
-		return failure.Offset == finding.Span.Start || finding.Rule == "solc-"+strconv.Itoa(failure.Code)
+		return failure.Offset == finding.Span.Start && failure.End == finding.Span.End
 	}) {
 		return lint.SyntaxError
 	}

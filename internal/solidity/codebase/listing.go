@@ -33,7 +33,7 @@ func (c *Codebase) list() *listing {
 		return l
 	}
 	// What cannot be listed is told to those who ask to check it.
-	chosen, _ := c.root.Select(c.ctx, []string{"."}, workspace.Filter{Wanted: IsSolidity, Own: true, Skip: c.Layout.IsDependency})
+	chosen, _ := c.root.Select(c.ctx, []string{"."}, workspace.Filter{Wanted: IsSolidity, Own: true, Skip: c.Layout.LeadsToDependencies})
 	names := slices.Concat(chosen.Files, chosen.Aliases)
 	identities, imports := make([]string, len(names)), make([][]string, len(names))
 	parallel.Each(c.ctx, len(names), func(i int) error {

@@ -1,0 +1,132 @@
+//go:build e2e
+
+package solidity
+
+import (
+	"encoding/json"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/solhint-mcp/solhint-mcp/e2e/harness"
+)
+
+const coin = header + `import {ERC20 as Base} from "@openzeppelin/contracts/token/ERC20/ERC20.sol";
+import {Ownable} from "@openzeppelin/contracts/access/Ownable.sol";
+contract Coin is Base, Ownable {
+    /// @custom:storage-location erc7201:example.main
+    struct Main { uint128 low; uint128 high; }
+    bool public paused;
+    constructor() Base("Coin", "C") Ownable(msg.sender) {}
+    function mint(address to, uint256 amount) external onlyOwner {
+        _mint({account: to, value: amount});
+    }
+    function _update(address from, address to, uint256 value) internal override {
+        require(!paused);
+        super._update(from, to, value);
+    }
+    receive() external payable {}
+}
+`
+
+func coinProject(t *testing.T) string {
+	t.Helper()
+	dir := newProject(t, map[string]string{"contracts/Coin.sol": coin})
+	must(t, harness.CopySolidity(filepath.Join(dir, "node_modules"), harness.OpenZeppelin))
+	return dir
+}
+
+func TestDescribeContract(t *testing.T) {
+	t.Parallel()
+	dir := coinProject(t)
+	client := harness.Connect(t, dir)
+	text, _ := client.Text(t, "describe_contract", args{"contract": "Coin"})
+	const mint, paused = "0x40c10f19 mint(address,uint256) onlyOwner, in Coin:10", "slot 5 offset 20: bool paused, in Coin"
+	harness.Contains(t, text, "contract Coin, at contracts/Coin.sol:5", "most derived first:\nOwnable, ", mint, paused,
+		"0xa9059cbb transfer(address,uint256) returns (bool), in ERC20:", "paused() view returns (bool), a getter", "receive() payable",
+		"0x183a6125c38840424c4a85fa12bab2ab606c4b6d0e7cc73c0c06ba5300eab500", "slot +0 offset 16: uint128 high")
+
+	out := harness.Run(t, dir, harness.Binary(), "inspect", "contracts/Coin.sol:Coin", "-f", "json")
+	var described struct {
+		Linearization     []string
+		ABI               []struct{ Name, Type string }
+		MethodIdentifiers map[string]string
+		StorageLayout     struct {
+			Storage []struct{ Label, Slot string }
+		}
+	}
+	must(t, json.Unmarshal([]byte(out.Stdout), &described))
+	if !slices.Equal(described.Linearization, strings.Fields("Coin Ownable ERC20 IERC20Errors IERC20Metadata IERC20 Context")) ||
+		described.MethodIdentifiers["mint(address,uint256)"] != "40c10f19" || len(described.ABI) != 27 || len(described.StorageLayout.Storage) != 7 {
+		t.Errorf("got %+v", described)
+	}
+
+	harness.WriteFiles(t, dir, map[string]string{"contracts/Coin.sol": strings.Replace(coin, "amount});", "amount)", 1), "contracts/Two.sol": "contract Coin {}"})
+	text, _ = client.Text(t, "describe_contract", args{"contract": "contracts/Coin.sol:Coin"})
+	harness.Contains(t, text, "syntax errors", mint, paused)
+	for contract, want := range map[string]string{
+		"Coin": "contracts/Two.sol:Coin", "Cion": `did you mean "Coin"`, "../Coin.sol:Coin": "outside the project root", "contracts/Two.sol:Main": "there is no contract",
+	} {
+		if text, isError := client.Text(t, "describe_contract", args{"contract": contract}); !isError || !strings.Contains(text, want) {
+			t.Errorf("%s: %s", contract, text)
+		}
+	}
+}
+
+func TestFindReferences(t *testing.T) {
+	t.Parallel()
+	dir := coinProject(t)
+	harness.WriteFiles(t, dir, map[string]string{
+		"contracts/Price.sol": header + "type Price is uint256;\nusing {plus as +} for Price global;\nfunction plus(Price a, Price) pure returns (Price) { return a; }\n",
+		"contracts/Shop.sol": header + `import {Coin} from "./Coin.sol";
+import {Price} from "./Price.sol";
+contract Shop {
+    function mint(Coin coin, Price price) external { coin.mint(msg.sender, Price.unwrap(price + price)); }
+    function broken(Coin coin) external { coin.mint(msg.sender 1); }
+}`,
+	})
+	client := harness.Connect(t, dir)
+	for _, c := range []struct {
+		args args
+		want []string
+	}{
+		{args{"name": "Coin.mint"}, []string{"1 definition, 1 use, and 1 possible", "Uses of Coin.mint in contracts/Shop.sol:\n6:59 ", "does not resolve, in contracts/Shop.sol:\n7:48 "}},
+		{args{"name": "mint"}, []string{"mint: 2 definitions, 1 use"}},
+		{args{"name": "ERC20._update"}, []string{"Overridden by:\nfunction Coin._update, at contracts/Coin.sol:13", "15:15 super._update(from, to, value);"}},
+		{args{"name": "Coin.transfer"}, []string{"function ERC20.transfer", "Overrides:\nfunction IERC20.transfer"}},
+		{args{"name": "ERC20"}, []string{"1 definition, 3 uses", "5:18 contract Coin is Base"}},
+		{args{"name": "plus"}, []string{"2 uses", "contracts/Shop.sol:\n6:95 "}},
+		{args{"filePath": "contracts/Coin.sol", "line": 8}, []string{"Coin.paused: 1 definition, 1 use", "14:18 require(!paused);"}},
+		{args{"filePath": "contracts/Coin.sol", "line": 11, "column": 26}, []string{"Coin.mint.to: 1 definition, 1 use"}},
+		{args{"filePath": "contracts/Coin.sol", "line": 11, "name": "account"}, []string{"ERC20._mint.account", "contracts/Coin.sol:\n11:16 "}},
+		{args{"filePath": "contracts/Coin.sol", "line": 11}, []string{"_mint (column 9)"}},
+		{args{"filePath": "contracts/Coin.sol", "line": 14, "column": 9}, []string{"built in"}},
+		{args{"name": "Coin.pausd"}, []string{`did you mean "paused"`}},
+		{args{"line": 3}, []string{"give a name, or a filePath"}},
+	} {
+		text, _ := client.Text(t, "find_references", c.args)
+		harness.Contains(t, text, c.want...)
+	}
+}
+
+func TestManyReferencesArePaged(t *testing.T) {
+	t.Parallel()
+	const uses = 2000
+	client := harness.Connect(t, newProject(t, map[string]string{"A.sol": "contract A { uint n; function f() public {\n" + strings.Repeat("n++;\n", uses) + "} }"}))
+	seen, cursor := 0, regexp.MustCompile(`cursor: "(.+)"`)
+	for arguments := (args{"name": "n"}); ; {
+		text, _ := client.Text(t, "find_references", arguments)
+		harness.Contains(t, text, "2000 uses")
+		seen += strings.Count(text, "n++;")
+		next := cursor.FindStringSubmatch(text)
+		if next == nil {
+			break
+		}
+		arguments["cursor"] = next[1]
+	}
+	if seen != uses {
+		t.Errorf("the pages hold %d uses", seen)
+	}
+}
