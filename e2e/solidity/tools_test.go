@@ -81,7 +81,7 @@ func TestNothingIsCalledCleanUnlessItAllRan(t *testing.T) {
 
 func TestFixFileWritesOnlyWhenAskedAndPagesItsDiff(t *testing.T) {
 	t.Parallel()
-	source := "contract old_name {\r\n" + strings.Repeat("    event E(uint a);\r\n", 600) + "}\r\n"
+	source := "contract old_name {\r\n" + "    function f() external pure {\r\n" + strings.Repeat("    { uint a; a; }\r\n", 600) + "}}\r\n"
 	dir := newProject(t, map[string]string{"é [1]/A.sol": source, ".solhint.json": `{"rules": {"explicit-types": "warn", "contract-name-capwords": "warn"}}`})
 	client := harness.Connect(t, dir, "--bundled-solhint")
 	for _, write := range []bool{false, true} {
@@ -97,7 +97,7 @@ func TestFixFileWritesOnlyWhenAskedAndPagesItsDiff(t *testing.T) {
 		if write {
 			want = strings.ReplaceAll(source, "uint ", "uint256 ")
 		}
-		if strings.Count(whole, "+    event E(uint256 a);") != 600 || read(t, dir, "é [1]", "A.sol") != want {
+		if strings.Count(whole, "+    { uint256 a; a; }") != 600 || read(t, dir, "é [1]", "A.sol") != want {
 			t.Errorf("with write %v, the diff or the file is wrong", write)
 		}
 	}

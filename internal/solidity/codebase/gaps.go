@@ -11,13 +11,17 @@ import (
 // Gaps says which imports of files stay unknown, once for each cure.
 func (c *Codebase) Gaps(files []string) []string {
 	names := map[project.Missing][]string{}
-	var unplaced []string
+	var unplaced, unbuilt []string
 	for _, file := range files {
 		for _, found := range c.Imports(file) {
-			if found.Unplaced {
+			switch {
+			case found.Unplaced && (file == "" || c.root == nil):
 				unplaced = append(unplaced, found.Written)
-			} else if found.Missing != nil {
-				cure := project.Missing{Install: found.Missing.Install, Dir: found.Missing.Dir}
+			case found.Unplaced:
+				unbuilt = append(unbuilt, file)
+			case found.Missing != nil:
+				cure := *found.Missing
+				cure.Name = ""
 				names[cure] = append(names[cure], found.Missing.Name)
 			}
 		}
@@ -25,8 +29,9 @@ func (c *Codebase) Gaps(files []string) []string {
 	advice := map[string]bool{}
 	for cure, missing := range names {
 		missing = slices.Compact(slices.Sorted(slices.Values(missing)))
-		if cure.Name = missing[0]; len(missing) > 1 {
-			cure.Name += " (like " + report.Some(missing[1:]) + ")"
+		cure.Name = report.Some(missing)
+		if len(missing) > 1 && !cure.IsGenerated {
+			cure.Name = "each of " + cure.Name
 		}
 		advice[cure.Advice()] = true
 	}
@@ -36,6 +41,9 @@ func (c *Codebase) Gaps(files []string) []string {
 	}
 	if len(unplaced) > 0 {
 		gaps = append(gaps, "inline code has no folder, so what it takes from "+report.Some(unplaced)+" is unknown")
+	}
+	if len(unbuilt) > 0 {
+		gaps = append(gaps, "the project does not build "+report.Some(slices.Compact(unbuilt))+", so imports there that lead nowhere are unknown")
 	}
 	if c.Layout != nil {
 		gaps = append(gaps, c.Layout.Problems()...)

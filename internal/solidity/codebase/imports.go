@@ -12,7 +12,8 @@ import (
 type Import struct {
 	Written string
 	project.Import
-	// Unplaced is true if the import starts from a folder or a project that inline code does not have.
+	// Unplaced is true if there is no telling where the import starts from: inline code has
+	// no folder, and a file outside the project's build, such as a prover's, has a setup of its own.
 	Unplaced bool
 }
 
@@ -58,10 +59,10 @@ func (c *Codebase) resolve(from, importPath string) Import {
 		// The compiler starts from the link by which it reached the file.
 		for _, link := range c.listing().links[from] {
 			if other := c.Layout.Resolve(link, importPath); other.File != "" || other.Missing != nil {
-				found.Import = other
-				break
+				return Import{Written: importPath, Import: other}
 			}
 		}
+		found.Unplaced = c.Layout.LeavesOut(from) && !(project.IsRelative(importPath) && c.trusted.Exists(path.Join(path.Dir(from), path.Dir(importPath))))
 	}
 	return found
 }

@@ -53,6 +53,13 @@ func (m *Model) Role(file string) Role {
 	return Source
 }
 
+// LeavesOut reports whether the file's package has a config, and the file lies in a folder that this does not name.
+func (m *Model) LeavesOut(file string) bool {
+	pkg := m.Package(file)
+	folders := pkg.folders()
+	return len(folders) > 0 && path.Dir(file) != pkg.Dir && !slices.ContainsFunc(folders, func(named namedFolder) bool { return holds(named.dir, file) })
+}
+
 type namedFolder struct {
 	dir  string
 	role Role
