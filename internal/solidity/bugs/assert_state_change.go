@@ -1,0 +1,30 @@
+package bugs
+
+import (
+	"fmt"
+
+	"github.com/solhint-mcp/solhint-mcp/internal/solidity/flow"
+	"github.com/solhint-mcp/solhint-mcp/internal/solidity/syntax"
+)
+
+var assertStateChange = &Rule{
+	ID: "assert-state-change", Severity: medium,
+	Summary: "The condition of an assert changes storage, so removing the assert changes what the contract does.",
+	Notes:   "External calls whose result is asserted are left alone.",
+	Bad: `
+uint256 count;
+function next() external { assert(++count > 0); }`,
+	Good: `
+uint256 count;
+function next() external { ++count; assert(count > 0); }`,
+	Trace: func(p *Pass, t *flow.Trace) {
+		for s := range t.All(flow.Write) {
+			for n, frame := s.Node, s.Frame; n != nil; n, frame = frame.Site, frame.Parent {
+				if call := n.Owner.Child(syntax.Value); n.Owner.Kind == syntax.Evaluation && call.Kind == syntax.Call && call.First().IsBuiltin("assert") {
+					p.reportStep(&flow.Step{Node: call, Frame: frame}, fmt.Sprintf("This assert changes `%s`, though readers and tools take an assert to have no effect. Make the change first, and assert on its result", s.Place.Var),
+						note{s.Node, "the change"})
+				}
+			}
+		}
+	},
+}

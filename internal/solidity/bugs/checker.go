@@ -1,0 +1,148 @@
+package bugs
+
+import (
+	"slices"
+
+	"github.com/solhint-mcp/solhint-mcp/internal/lint"
+	"github.com/solhint-mcp/solhint-mcp/internal/solidity/flow"
+	"github.com/solhint-mcp/solhint-mcp/internal/solidity/sema"
+	"github.com/solhint-mcp/solhint-mcp/internal/solidity/syntax"
+)
+
+// Checker runs the rules on the files of one program. Like the program, it serves one goroutine.
+type Checker struct {
+	// HasHeirs, if it is set, reports whether a contract in another file derives from one. It is asked seldom.
+	HasHeirs func(contract *syntax.Node) bool
+
+	analyzer *flow.Analyzer
+	// causes holds the code that a rule reports when it runs on a file.
+	causes map[ruleAndUnit]map[*syntax.Node]bool
+}
+
+type ruleAndUnit struct {
+	rule *Rule
+	unit *sema.Unit
+}
+
+// NewChecker makes a checker.
+func NewChecker(program *sema.Program) *Checker {
+	return &Checker{analyzer: flow.New(program), causes: map[ruleAndUnit]map[*syntax.Node]bool{}}
+}
+
+// Result is what the rules made of one file.
+type Result struct {
+	Findings []lint.Finding
+	// Skipped names the functions that a limit kept from being analysed in full.
+	Skipped []string
+}
+
+// Check runs the rules that are on. The findings have spans, and no lines yet.
+func (c *Checker) Check(u *sema.Unit, levels Levels) Result {
+	f := c.open(u)
+	var result Result
+	var muted *directives
+	for _, rule := range All {
+		severity := levels.Of(rule)
+		if severity == lint.Off {
+			continue
+		}
+		for _, finding := range f.run(rule).findings {
+			if muted == nil {
+				muted = readDirectives(u.File)
+			}
+			if finding.Rule, finding.Severity = rule.ID, severity; !muted.mutes(rule, finding) {
+				result.Findings = append(result.Findings, finding)
+			}
+		}
+	}
+	slices.SortStableFunc(result.Findings, func(a, b lint.Finding) int { return a.Span.Start - b.Span.Start })
+	for _, contract := range f.contracts {
+		for _, t := range contract.Traces() {
+			if t.Partial || f.cutShort[t] {
+				result.Skipped = append(result.Skipped, routineName(t.Routine))
+			}
+		}
+	}
+	return result
+}
+
+// file is what the rules share about one file.
+type file struct {
+	*sema.Program
+	checker   *Checker
+	unit      *sema.Unit
+	contracts []*flow.Contract
+	known     map[*flow.Contract]*contractFacts
+	// allowance is how many more steps the rules may search through.
+	allowance int
+	cutShort  map[*flow.Trace]bool
+}
+
+func (c *Checker) open(u *sema.Unit) *file {
+	const allowance = 20_000_000
+	return &file{Program: c.analyzer.Program, checker: c, unit: u, allowance: allowance, known: map[*flow.Contract]*contractFacts{}, cutShort: map[*flow.Trace]bool{}}
+}
+
+func (f *file) run(rule *Rule) *Pass {
+	p := &Pass{file: f, rule: rule}
+	if rule.File != nil {
+		rule.File(p)
+	}
+	if rule.Contract == nil && rule.Entry == nil && rule.Trace == nil {
+		return p
+	}
+	if f.contracts == nil {
+		f.contracts = f.checker.analyzer.File(f.unit)
+	}
+	for _, p.contract = range f.contracts {
+		if rule.Contract != nil && p.contract.Decl != nil {
+			rule.Contract(p)
+		}
+		each := func(traces []*flow.Trace, run func(*Pass, *flow.Trace)) {
+			for _, t := range traces {
+				if run != nil && len(t.Steps) > 0 {
+					p.trace = t
+					run(p, t)
+				}
+			}
+		}
+		each(p.contract.Entries, rule.Entry)
+		each(p.contract.Entries, rule.Trace)
+		each(p.contract.Inner, rule.Trace)
+	}
+	return p
+}
+
+// reports says whether a rule reports some code when it runs on a file.
+func (c *Checker) reports(rule *Rule, u *sema.Unit, cause *syntax.Node) bool {
+	key := ruleAndUnit{rule, u}
+	if _, known := c.causes[key]; !known {
+		c.causes[key] = nil // Files may import each other.
+		c.causes[key] = c.open(u).run(rule).causes
+	}
+	return c.causes[key][cause]
+}
+
+// affords reports whether there is time to search through a trace once more. If not, the result names the trace.
+func (f *file) affords(t *flow.Trace) bool {
+	if f.allowance -= len(t.Steps); f.allowance < 0 {
+		f.cutShort[t] = true
+	}
+	return f.allowance >= 0
+}
+
+func routineName(routine *syntax.Node) string {
+	name := routine.Name
+	switch {
+	case routine.Has(syntax.Constructor):
+		name = "constructor"
+	case routine.Has(syntax.Fallback):
+		name = "fallback"
+	case routine.Has(syntax.Receive):
+		name = "receive"
+	}
+	if routine.Parent.Is(syntax.Contract) {
+		return routine.Parent.Name + "." + name
+	}
+	return name
+}

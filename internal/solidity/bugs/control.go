@@ -1,0 +1,103 @@
+package bugs
+
+import (
+	"slices"
+
+	"github.com/solhint-mcp/solhint-mcp/internal/solidity/flow"
+	"github.com/solhint-mcp/solhint-mcp/internal/solidity/sema"
+)
+
+// isOpen reports whether anyone can make a step happen, at any time.
+func isOpen(t *flow.Trace, s *flow.Step) bool { return t.Access(s) == flow.Open }
+
+// isVetted reports whether every way through a step checks a value of the caller's choosing against what the contract trusts.
+func isVetted(t *flow.Trace, at *flow.Step, v *flow.Value) bool {
+	v = v.Bare()
+	var alike []*flow.Value
+	for option := range v.Options() {
+		alike = append(alike, option)
+		if option.Op == flow.Part && option.B != nil { // One loop may check the elements that another uses.
+			alike = append(alike, option.A)
+		}
+	}
+	mentions := func(other *flow.Value) bool { return slices.ContainsFunc(alike, other.Mentions) }
+	vets := func(test flow.Test) bool {
+		for _, side := range test.Sides() {
+			a, b := side.A.Bare(), side.B.Bare()
+			isAffirmed := side.Op == "==" && !b.IsZero() || (side.Op == "!=" || side.Op == ">") && b.IsZero()
+			switch {
+			case a.Op == flow.Result && a.Step != nil:
+				if c := a.Step.Call; isAffirmed && !c.Target.IsCallers() && c.Selector != flow.BalanceOfSelector && slices.ContainsFunc(c.Args, mentions) {
+					return true
+				}
+			case !mentions(a) || a.Is(flow.Builtin, "length"):
+			case a.Has(flow.FromState) && (isAffirmed || a.Has(flow.PickedBySender)), side.Op == "==" && b.Argument() == nil:
+				return true
+			}
+		}
+		return false
+	}
+	return !t.Avoiding(func(s *flow.Step) bool {
+		if s.Kind == flow.Calls && s.Call.Static && len(s.Call.Results) == 0 {
+			return !s.Call.Target.IsCallers() && slices.ContainsFunc(s.Call.Args, mentions)
+		}
+		return s.Ensures(vets)
+	}).Has(at)
+}
+
+// anyStep reports whether some step of a kind is accepted.
+func anyStep(t *flow.Trace, kind flow.Kind, accept func(*flow.Step) bool) bool {
+	for s := range t.All(kind) {
+		if accept(s) {
+			return true
+		}
+	}
+	return false
+}
+
+// anyWithin reports whether v, or something that it is worked out from, is accepted.
+func anyWithin(v *flow.Value, accept func(*flow.Value) bool) bool {
+	for inner := range flow.Within(v) {
+		if accept(inner) {
+			return true
+		}
+	}
+	return false
+}
+
+// eachTest visits, both ways round, the tests in the conditions that depend on any of sources.
+func eachTest(t *flow.Trace, sources flow.Source, visit func(*flow.Step, flow.Test)) {
+	for _, s := range t.Steps {
+		if s.Value.Has(sources) && (s.Kind == flow.Assume && !s.Implicit || s.Kind == flow.Exit && s.Value.Op == flow.Binary && s.Value.Type != nil && s.Value.Type.Kind == sema.Bool) {
+			for _, test := range flow.Tests(s.Value, s.Truth || s.Kind == flow.Exit) {
+				for _, side := range test.Sides() {
+					visit(s, side)
+				}
+			}
+		}
+	}
+}
+
+// hasTest reports whether eachTest comes across one that is accepted.
+func hasTest(t *flow.Trace, sources flow.Source, accept func(flow.Test) bool) (found bool) {
+	eachTest(t, sources, func(_ *flow.Step, test flow.Test) { found = found || accept(test) })
+	return found
+}
+
+// refusesEther reports whether a function tests that it is sent none.
+func refusesEther(t *flow.Trace) bool {
+	isNone := func(test flow.Test) bool {
+		return test.A.Is(flow.Global, "msg.value") && test.B.IsZero() && (test.Op == "==" || test.Op == "<=")
+	}
+	paid := t.Avoiding(func(s *flow.Step) bool { return s.Value.Has(flow.FromEther) && s.Ensures(isNone) })
+	return !anyStep(t, flow.Exit, paid.Has)
+}
+
+// isOwnBalance reports whether v is the ether or the tokens that the contract holds.
+func isOwnBalance(v *flow.Value) bool {
+	if v.Op == flow.Result && v.Step != nil {
+		c := v.Step.Call
+		return c.Selector == flow.BalanceOfSelector && len(c.Args) == 1 && c.Args[0].IsThis()
+	}
+	return v.Is(flow.Builtin, "balance") && v.Args[0].IsThis()
+}

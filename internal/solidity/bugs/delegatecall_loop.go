@@ -1,0 +1,50 @@
+package bugs
+
+import (
+	"slices"
+
+	"github.com/solhint-mcp/solhint-mcp/internal/solidity/flow"
+	"github.com/solhint-mcp/solhint-mcp/internal/solidity/syntax"
+)
+
+var delegatecallLoop = &Rule{
+	ID: "delegatecall-loop", Severity: high,
+	Summary: "A payable function delegates in a loop, so that every pass sees the same msg.value.",
+	Notes:   "It is silent when the function refuses ether, when only known callers reach the loop, and when the contract calls itself and none of its functions reads `msg.value`.",
+	Bad: `
+uint256 paid;
+function pay() external payable { paid += msg.value; }
+function batch(bytes[] calldata calls) external payable {
+    for (uint256 i; i < calls.length; i++) {
+        (bool ok,) = address(this).delegatecall(calls[i]);
+        require(ok);
+    }
+}`,
+	Good: `
+uint256 paid;
+function pay() external payable { paid += msg.value; }
+function batch(bytes[] calldata calls) external {
+    for (uint256 i; i < calls.length; i++) {
+        (bool ok,) = address(this).delegatecall(calls[i]);
+        require(ok);
+    }
+}`,
+	Entry: func(p *Pass, t *flow.Trace) {
+		for s := range t.All(flow.Calls) {
+			if s.Call.Kind != flow.Delegate || s.Loop == nil || !t.Routine.Has(syntax.Payable) || !p.affords(t) {
+				continue
+			}
+			if t.Repeats(s) && t.Access(s) != flow.Restricted && !refusesEther(t) && (!s.Call.Target.IsThis() || slices.ContainsFunc(p.contract.Entries, countsEther)) {
+				p.reportStep(s, "Each delegatecall in this loop sees the whole msg.value, so one payment counts many times. Make the function not payable, or account for the ether once",
+					note{s.Loop.Node.First(), "the loop"})
+			}
+		}
+	},
+}
+
+// countsEther reports whether anything that a function does depends on msg.value.
+func countsEther(t *flow.Trace) bool {
+	return slices.ContainsFunc(t.Steps, func(s *flow.Step) bool {
+		return slices.ContainsFunc(s.Operands(), func(v *flow.Value) bool { return v.Has(flow.FromEther) })
+	}) && !refusesEther(t)
+}

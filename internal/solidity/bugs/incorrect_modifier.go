@@ -1,0 +1,31 @@
+package bugs
+
+import (
+	"fmt"
+
+	"github.com/solhint-mcp/solhint-mcp/internal/solidity/flow"
+	"github.com/solhint-mcp/solhint-mcp/internal/solidity/syntax"
+)
+
+var incorrectModifier = &Rule{
+	ID: "incorrect-modifier", Severity: medium,
+	Summary: "A modifier can finish without running its function, which then seems to succeed.",
+	Notes:   "A path that reverts, or that answers the call in assembly as a proxy does, is fine.",
+	Bad: `
+bool isOpen = true;
+modifier whenOpen() { if (isOpen) _; }`,
+	Good: `
+bool isOpen = true;
+modifier whenOpen() { require(isOpen); _; }`,
+	Trace: func(p *Pass, t *flow.Trace) {
+		end := t.Steps[len(t.Steps)-1]
+		if t.Routine.Kind != syntax.Modifier || t.Routine.File != p.unit.File || end.Kind != flow.Exit || end.Node != t.Routine {
+			return
+		}
+		if t.Avoiding(func(s *flow.Step) bool {
+			return s.Kind == flow.Unknown || s.Kind == flow.Placeholder && s.Frame.Parent == nil
+		}).Has(end) {
+			p.report(t.Routine, fmt.Sprintf("`%s` can finish without reaching `_`, so a call does nothing, returns zeros and still succeeds. Revert on that path", t.Routine.Name))
+		}
+	},
+}

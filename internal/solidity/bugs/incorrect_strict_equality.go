@@ -1,0 +1,31 @@
+package bugs
+
+import "github.com/solhint-mcp/solhint-mcp/internal/solidity/flow"
+
+var incorrectStrictEquality = &Rule{
+	ID: "incorrect-strict-equality", Severity: medium, Slither: []string{"incorrect-equality"},
+	Summary: "The contract's balance must equal a number exactly, and anyone can change that balance.",
+	Notes:   "Comparing with 0, or with another reading of a balance, is left alone.",
+	Bad: `
+function isFunded() external view returns (bool) {
+    return address(this).balance == 10 ether;
+}`,
+	Good: `
+function isFunded() external view returns (bool) {
+    return address(this).balance >= 10 ether;
+}`,
+	Trace: func(p *Pass, t *flow.Trace) {
+		eachTest(t, flow.FromBalance, func(s *flow.Step, test flow.Test) {
+			held := test.A.Bare()
+			if held.Is(flow.Binary, "-") && !held.B.Has(flow.FromBalance) {
+				held = held.A
+			}
+			if test.Op == "==" && isOwnBalance(held) && !test.B.IsZero() && !test.B.Has(flow.FromBalance|flow.FromUnknown) {
+				if s.Kind == flow.Exit {
+					s = &flow.Step{Node: s.Value.Node, Frame: s.Value.Step.Frame}
+				}
+				p.reportStep(s, "Anyone can send the contract a little more, after which this balance is never equal again. Compare with >= or <=, or keep count in a variable")
+			}
+		})
+	},
+}

@@ -1,0 +1,37 @@
+package bugs
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/solhint-mcp/solhint-mcp/internal/solidity/flow"
+	"github.com/solhint-mcp/solhint-mcp/internal/solidity/syntax"
+)
+
+var lockedEther = &Rule{
+	ID: "locked-ether", Severity: medium,
+	Summary: "The contract takes ether, and nothing in it can pay ether out.",
+	Notes:   "It is silent for a contract that others derive from, and for a function that is payable only to save its admin gas or to match what it overrides.",
+	Bad: `
+receive() external payable {}`,
+	Good: `
+address payable immutable owner = payable(msg.sender);
+receive() external payable {}
+function collect() external { owner.transfer(address(this).balance); }`,
+	Contract: func(p *Pass) {
+		i := slices.IndexFunc(p.contract.Entries, func(t *flow.Trace) bool {
+			return t.Routine.Has(syntax.Payable) && t.Has(flow.Exit) && t.Entrance() == flow.Open && !refusesEther(t) &&
+				(t.Routine.Name == "" || countsEther(t) || t.Routine.File == p.unit.File && !t.Routine.Has(syntax.Overrides) && !t.Has(flow.Write) && !t.Has(flow.Calls))
+		})
+		if i < 0 || !p.isComplete(p.contract.Decl) || slices.ContainsFunc(p.contract.Traces(), mayPayOut) || p.hasHeirs(p.contract.Decl) {
+			return
+		}
+		p.report(p.contract.Decl, fmt.Sprintf("%s takes ether and has no way to send any, so what it receives is lost. Add a way to withdraw, or stop accepting ether", p.contract.Decl.Name),
+			note{p.contract.Entries[i].Routine, "takes ether"})
+	},
+}
+
+func mayPayOut(t *flow.Trace) bool {
+	return t.Partial || t.Has(flow.Unknown) || t.Has(flow.Destroy) ||
+		anyStep(t, flow.Calls, func(s *flow.Step) bool { return s.Call.Ether != nil || s.Call.Kind == flow.Delegate })
+}

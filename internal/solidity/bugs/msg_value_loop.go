@@ -1,0 +1,84 @@
+package bugs
+
+import (
+	"cmp"
+
+	"github.com/solhint-mcp/solhint-mcp/internal/solidity/flow"
+)
+
+var msgValueLoop = &Rule{
+	ID: "msg-value-loop", Severity: high,
+	Summary: "One payment is credited, passed on or accepted as the price on every pass of a loop.",
+	Notes:   "It is silent when `msg.value` is divided, is compared with a running total, or is used in a pass that ends the loop.",
+	Bad: `
+mapping(address => uint256) credit;
+function fund(address[] calldata accounts) external payable {
+    for (uint256 i; i < accounts.length; i++) credit[accounts[i]] += msg.value;
+}`,
+	Good: `
+mapping(address => uint256) credit;
+function fund(address[] calldata accounts) external payable {
+    for (uint256 i; i < accounts.length; i++) credit[accounts[i]] += msg.value / accounts.length;
+}`,
+	Trace: func(p *Pass, t *flow.Trace) {
+		for _, s := range t.Steps {
+			if s.Loop == nil {
+				continue
+			}
+			var payment *flow.Value
+			switch s.Kind {
+			case flow.Write:
+				payment = wholePayment(s.Value, 4)
+			case flow.Calls:
+				for _, v := range s.Operands() {
+					payment = cmp.Or(payment, wholePayment(v, 4))
+				}
+			case flow.Assume:
+				payment = priceTest(t, s)
+			}
+			if payment != nil && p.affords(t) && t.Repeats(s) {
+				at := s
+				if s.Node.File == payment.Node.File && s.Node.Contains(payment.Node) {
+					at = &flow.Step{Node: payment.Node, Frame: s.Frame}
+				}
+				p.reportStep(at, "msg.value is the same on every pass of the loop, so one payment counts many times. Work out each pass's share, and check the total against msg.value once",
+					note{s.Loop.Node.First(), "the loop"})
+			}
+		}
+	},
+}
+
+// wholePayment returns the msg.value that v is, or adds in full to something.
+func wholePayment(v *flow.Value, depth int) *flow.Value {
+	if !v.Has(flow.FromEther) || depth == 0 {
+		return nil
+	}
+	for option := range v.Options() {
+		switch {
+		case option.Is(flow.Global, "msg.value"):
+			return option
+		case option.Is(flow.Binary, "+"):
+			return cmp.Or(wholePayment(option.A, depth-1), wholePayment(option.B, depth-1))
+		}
+	}
+	return nil
+}
+
+// priceTest returns the msg.value that a step requires to cover the price of a single pass.
+func priceTest(t *flow.Trace, s *flow.Step) *flow.Value {
+	if !s.Value.Has(flow.FromEther) || s.Value == s.Loop.Condition {
+		return nil
+	}
+	isTotal := func(v *flow.Value) bool {
+		return v.Is(flow.Binary, "*") || v.Is(flow.Binary, "+") || v.Op == flow.Carried || v.Op == flow.Choice
+	}
+	for _, test := range flow.Tests(s.Value, s.Truth) {
+		for _, side := range test.Sides() {
+			if side.A.Is(flow.Global, "msg.value") && (side.Op == "==" || side.Op == ">=") && !side.B.IsZero() && !isTotal(side.B.Bare()) &&
+				!hasTest(t, flow.FromEther, func(other flow.Test) bool { return other.A.Is(flow.Global, "msg.value") && isTotal(other.B.Bare()) }) {
+				return side.A
+			}
+		}
+	}
+	return nil
+}

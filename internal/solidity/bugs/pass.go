@@ -1,0 +1,145 @@
+package bugs
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/solhint-mcp/solhint-mcp/internal/lint"
+	"github.com/solhint-mcp/solhint-mcp/internal/solidity/flow"
+	"github.com/solhint-mcp/solhint-mcp/internal/solidity/syntax"
+)
+
+// Pass is one rule's view of one file.
+type Pass struct {
+	*file
+	rule *Rule
+	// contract and trace are those that the rule was last called for.
+	contract *flow.Contract
+	trace    *flow.Trace
+
+	findings []lint.Finding
+	// shown holds where findings are shown, and causes the code that they are about, which may lie in other files.
+	shown, causes map[*syntax.Node]bool
+}
+
+// note is another place that explains a finding.
+type note struct {
+	at      *syntax.Node
+	message string
+}
+
+// spanOf is the span of n, or only of its name if it has a body.
+func spanOf(n *syntax.Node) lint.Span {
+	span := lint.Span{Source: n.File.Source, Start: n.Start(), End: n.End()}
+	switch {
+	case n.Kind != syntax.Function && n.Kind != syntax.Modifier && n.Kind != syntax.Contract:
+	case n.Name != "":
+		span.Start, span.End = n.NameStart(), n.NameEnd()
+	default:
+		span.End = span.Start + strings.IndexByte(n.Text(), '(')
+	}
+	return span
+}
+
+// report records a finding at a node of this file, unless the rule has one there.
+func (p *Pass) report(n *syntax.Node, message string, notes ...note) {
+	if p.shown == nil {
+		p.shown = map[*syntax.Node]bool{}
+	}
+	if p.shown[n] {
+		return
+	}
+	p.shown[n] = true
+	finding := lint.Finding{Span: spanOf(n), Message: message}
+	for _, other := range notes {
+		if other.at == nil || other.at == n {
+			continue
+		}
+		related := lint.Related{Span: spanOf(other.at), Message: other.message}
+		if other.at.File != n.File {
+			related.Path = p.UnitOf(other.at).Path
+		}
+		finding.Related = append(finding.Related, related)
+	}
+	p.findings = append(p.findings, finding)
+}
+
+// reportStep records a finding at a step of the current trace. For a step in another file, it
+// is shown at what leads there from this one, unless a file on the way reports it already.
+func (p *Pass) reportStep(s *flow.Step, message string, notes ...note) {
+	p.reportAt(s, s.Node, message, notes...)
+}
+
+// reportAt is reportStep for a finding that is shown at a step, and whose cause is other code.
+func (p *Pass) reportAt(s *flow.Step, cause *syntax.Node, message string, notes ...note) {
+	at := s.Node
+	for frame := s.Frame; at != nil && at.File != p.unit.File; at, frame = frame.Site, frame.Parent {
+		if p.checker.reports(p.rule, p.UnitOf(at), cause) {
+			p.blame(cause)
+			return
+		}
+	}
+	if at == nil {
+		if p.contract.Decl == nil || slices.ContainsFunc(p.Bases(p.contract.Decl), func(base *syntax.Node) bool {
+			return base != nil && base.File != p.unit.File && p.checker.reports(p.rule, p.UnitOf(base), cause)
+		}) {
+			p.blame(cause)
+			return
+		}
+		at = p.ownPart(notes)
+		message = fmt.Sprintf("Through the inherited %s: %s", routineName(p.trace.Routine), message)
+	} else if !p.isEntry(at) && p.trace.Routine.Kind == syntax.Function {
+		notes = append(notes, note{p.trace.Routine, "reached from here"})
+	}
+	p.report(at, message, append([]note{{s.Node, "it happens here"}}, notes...)...)
+	p.blame(cause)
+}
+
+// blame records that this file, or one that it builds on, reports some code.
+func (p *Pass) blame(cause *syntax.Node) {
+	if p.causes == nil {
+		p.causes = map[*syntax.Node]bool{}
+	}
+	p.causes[cause] = true
+}
+
+func (p *Pass) isEntry(n *syntax.Node) bool {
+	return n.File == p.trace.Routine.File && p.trace.Routine.Contains(n)
+}
+
+// ownPart is what this file adds to a bug in inherited code: an override, a place in the notes, or else the heir.
+func (p *Pass) ownPart(notes []note) *syntax.Node {
+	for _, routine := range p.trace.Routines() {
+		if routine.File == p.unit.File {
+			return routine
+		}
+	}
+	for _, other := range notes {
+		if other.at != nil && other.at.File == p.unit.File {
+			return other.at
+		}
+	}
+	return p.contract.Decl
+}
+
+// quote is the source of n, short and on one line, between backticks.
+func quote(n *syntax.Node) string {
+	const longest = 48
+	text := []rune(strings.Join(strings.Fields(n.Text()), " "))
+	if len(text) > longest {
+		text = append(text[:longest-1], '…')
+	}
+	return "`" + string(text) + "`"
+}
+
+// hasHeirs reports whether some contract derives from this one, and so may supply what it lacks.
+func (p *Pass) hasHeirs(contract *syntax.Node) bool {
+	return slices.ContainsFunc(p.unit.All(syntax.Contract), func(other *syntax.Node) bool { return other != contract && p.Derives(other, contract) }) ||
+		p.checker.HasHeirs != nil && p.checker.HasHeirs(contract)
+}
+
+// isComplete reports whether a contract can be deployed, and all of its code is known.
+func (p *Pass) isComplete(contract *syntax.Node) bool {
+	return !contract.Has(syntax.Abstract|syntax.Interface|syntax.Library) && p.IsWhole(contract)
+}

@@ -1,0 +1,184 @@
+package bugs
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/solhint-mcp/solhint-mcp/internal/solidity/flow"
+	"github.com/solhint-mcp/solhint-mcp/internal/solidity/syntax"
+)
+
+// reentry is a call during which a variable that the function relied on is out of date.
+type reentry struct {
+	call, write *flow.Step
+	read        *flow.Value
+	// door is another function that can be entered meanwhile, if this one cannot.
+	door *flow.Trace
+}
+
+func (p *Pass) reportReentries(t *flow.Trace, withEther bool, what string) {
+	if !t.Has(flow.Write) {
+		return
+	}
+	for call := range t.All(flow.Calls) {
+		if c := call.Call; !c.HandsOver() || (c.Ether != nil) != withEther || !mayBeHostile(c) || !p.affords(t) {
+			continue
+		}
+		r := p.reentryAt(t, call)
+		if r == nil {
+			continue
+		}
+		name := r.write.Place.Var.String()
+		message := fmt.Sprintf("%s before `%s` is updated, so the callee can call back in and act on the old value. Update `%s` before the call, or hold a reentrancy lock", what, name, name)
+		notes := []note{{r.read.Node, "read before the call"}, {r.write.Node, "written after the call"}}
+		if r.door != nil {
+			message = fmt.Sprintf("%s before `%s` is updated, and the callee can use the old value through %s, which nothing locks. Update `%s` before the call", what, name, routineName(r.door.Routine), name)
+			notes = append(notes, note{r.door.Routine, "can be entered during the call"})
+		}
+		p.reportAt(p.lastShared(call, r.write), r.write.Node, message, append(notes, note{call.Node, "the call"})...)
+	}
+}
+
+// lastShared is the call as the function that holds both it and the write makes it, since that is where their order is decided.
+func (p *Pass) lastShared(call, write *flow.Step) *flow.Step {
+	site := call.Node
+	for frame := call.Frame; frame != nil; site, frame = frame.Site, frame.Parent {
+		for other := write.Frame; other != nil; other = other.Parent {
+			if other == frame {
+				return &flow.Step{Node: site, Frame: frame}
+			}
+		}
+	}
+	return call
+}
+
+// mayBeHostile reports whether the callee is more than a contract that this one was set up to work with.
+func mayBeHostile(c *flow.Call) bool {
+	if c.Target.IsCallers() {
+		return true
+	}
+	if c.Ether != nil && c.Kind == flow.Raw && c.Selector == 0 {
+		return c.Target.Bare().Op != flow.Const
+	}
+	return c.Ether != nil && c.Target.Has(flow.PickedByInput|flow.PickedBySender)
+}
+
+func (p *Pass) reentryAt(t *flow.Trace, call *flow.Step) *reentry {
+	before, after, lasting := t.Before(call), t.After(call), t.Lasting()
+	if !anyStep(t, flow.Write, after.Has) || anyStep(t, flow.Unknown, before.Has) {
+		return nil
+	}
+	relied := reliedOn(t, call, before, after)
+	locks := t.Locks(call)
+	isShut := len(locks) > 0 || isForAdmins(t, call) || t.Access(call) == flow.Once && closedBefore(t, before)
+	for write := range t.All(flow.Write) {
+		if !after.Has(write) || !lasting.Has(write) || !p.affords(t) {
+			continue
+		}
+		i := slices.IndexFunc(relied, func(load *flow.Value) bool { return mayBeSame(load.A, write.Place) })
+		if i < 0 || isSettled(t, write, before, after) {
+			continue
+		}
+		r := &reentry{call: call, write: write, read: relied[i]}
+		if !isShut {
+			return r
+		}
+		if r.door = p.doorTo(t, write, locks); r.door != nil {
+			return r
+		}
+	}
+	return nil
+}
+
+// reliedOn lists what was read before a call, and decides whether it is made, what it sends, or what is stored after it.
+func reliedOn(t *flow.Trace, call *flow.Step, before, after flow.Steps) []*flow.Value {
+	values := append([]*flow.Value{call.Call.Ether}, call.Call.Args...)
+	if target := call.Call.Target; target.IsCallers() || target.Has(flow.PickedByInput|flow.PickedBySender) {
+		for _, s := range t.Steps {
+			if s.Kind == flow.Assume && before.Has(s) || s.Kind == flow.Write && after.Has(s) {
+				values = append(values, s.Value)
+			}
+		}
+	} else if call.Call.Ether != nil && !call.Call.Ether.Has(flow.FromEther) {
+		for s := call; s != nil; s = s.Prev {
+			if s.Kind == flow.Assume {
+				values = append(values, s.Value)
+			}
+		}
+	}
+	var loads []*flow.Value
+	for v := range flow.Within(values...) {
+		if v.Op == flow.Load && v.Step != nil && before.Has(v.Step) && v.Step != call {
+			loads = append(loads, v)
+		}
+	}
+	return loads
+}
+
+// mayBeSame reports whether a write can change what was read: by the same keys, or by any if the caller picks them.
+func mayBeSame(read, written *flow.Value) bool {
+	if !read.Var.Overlaps(written.Var) {
+		return false
+	}
+	a, b := read.Keys(), written.Keys()
+	for i := range min(len(a), len(b)) {
+		if a[i].Op == flow.Const && b[i].Op == flow.Const && a[i].ID != b[i].ID {
+			return false
+		}
+	}
+	return true
+}
+
+// isSettled reports whether what a write changes was changed before the call as well, or is checked again after it.
+func isSettled(t *flow.Trace, write *flow.Step, before, after flow.Steps) bool {
+	if anyStep(t, flow.Write, func(s *flow.Step) bool { return before.Has(s) && flow.SamePlace(s.Place, write.Place) }) {
+		return true
+	}
+	for s := write; s != nil && after.Has(s); s = s.Prev {
+		// A check in a helper, such as one for underflow, guards its own sum and not the call.
+		if s.Kind == flow.Assume && !s.Implicit && !guardsSum(s, write) && anyWithin(s.Value, func(v *flow.Value) bool {
+			return v.Op == flow.Load && v.Step != nil && after.Has(v.Step) && flow.SamePlace(v.A, write.Place)
+		}) {
+			return true
+		}
+	}
+	return false
+}
+
+func guardsSum(check, write *flow.Step) bool {
+	return check.Frame.Routine.Has(syntax.Pure) && write.Value.Op == flow.Binary
+}
+
+// isForAdmins reports whether only those in charge can make a call, and the callee is not one of them.
+func isForAdmins(t *flow.Trace, call *flow.Step) bool {
+	target := call.Call.Target
+	return t.Access(call) == flow.Restricted && !target.IsSender() && !slices.ContainsFunc(t.Checks(), func(check flow.Check) bool {
+		return check.Against.Has(flow.PickedByInput) || flow.Same(check.Against, target)
+	})
+}
+
+// closedBefore reports whether a function has set a flag that it tests, so that it cannot run again.
+func closedBefore(t *flow.Trace, before flow.Steps) bool {
+	return anyStep(t, flow.Write, func(s *flow.Step) bool {
+		return before.Has(s) && s.Value.Op == flow.Const && len(s.Place.Keys()) == 0 && t.Tests(s.Place.Var)
+	})
+}
+
+// doorTo finds a function that anyone can enter despite the locks, and that spends from an account which a write then overwrites.
+func (p *Pass) doorTo(t *flow.Trace, write *flow.Step, locks []flow.Lock) *flow.Trace {
+	v := write.Place.Var
+	if !write.Place.Has(flow.PickedBySender|flow.PickedByInput) || write.Value.Op == flow.Binary && write.Value.A.Op == flow.Load && write.Value.A.Step.Index >= write.Index-2 {
+		return nil
+	}
+	for _, other := range p.contract.Entries {
+		if other == t || !p.affords(other) || slices.ContainsFunc(locks, func(lock flow.Lock) bool { return other.Tests(lock.Var) }) {
+			continue
+		}
+		if anyStep(other, flow.Write, func(s *flow.Step) bool {
+			return s.Place.Var == v && s.Place.Has(flow.PickedBySender) && (s.Value.Is(flow.Binary, "-") || s.Value.IsZero()) && isOpen(other, s)
+		}) {
+			return other
+		}
+	}
+	return nil
+}

@@ -1,0 +1,53 @@
+package bugs
+
+import "github.com/solhint-mcp/solhint-mcp/internal/solidity/flow"
+
+var reentrancyBalance = &Rule{
+	ID: "reentrancy-balance", Severity: high,
+	Summary: "The contract's balance is compared across a call to the caller, who can raise it by entering again.",
+	Notes:   "It is silent under a lock, and when the call goes to the token itself, as in measuring what a transfer delivered.",
+	Bad: `
+IERC20 token = IERC20(address(1));
+function buy(IHook payer, uint256 price) external {
+    uint256 held = token.balanceOf(address(this));
+    payer.run();
+    require(token.balanceOf(address(this)) >= held + price);
+}`,
+	Good: `
+IERC20 token = IERC20(address(1));
+function buy(uint256 price) external {
+    require(token.transferFrom(msg.sender, address(this), price));
+}`,
+	Entry: func(p *Pass, t *flow.Trace) {
+		if t.Has(flow.Unknown) || !anyStep(t, flow.Assume, func(s *flow.Step) bool { return s.Value.Has(flow.FromBalance) }) {
+			return
+		}
+		for call := range t.All(flow.Calls) {
+			c := call.Call
+			if !c.HandsOver() || !c.Target.IsCallers() || c.Selector == flow.TransferSelector || c.Selector == flow.TransferFromSelector || !p.affords(t) {
+				continue
+			}
+			before, after := t.Before(call), t.After(call)
+			for check := range t.All(flow.Assume) {
+				if check.Implicit || !after.Has(check) || !check.Value.Has(flow.FromBalance) {
+					continue
+				}
+				var old, fresh *flow.Value
+				for v := range flow.Within(check.Value) {
+					switch {
+					case !isOwnBalance(v) || v.Step == nil || v.Op == flow.Result && flow.Same(v.Step.Call.Target, c.Target):
+					case after.Has(v.Step):
+						fresh = v
+					case before.Has(v.Step):
+						old = v
+					}
+				}
+				if old != nil && fresh != nil && t.Access(call) < flow.Unclear && len(t.Locks(call)) == 0 {
+					p.reportStep(call, "The balance is compared across this call, so a callee that calls back in can have one payment counted twice. "+
+						"Hold a reentrancy lock here and wherever the contract is paid, or pull the payment",
+						note{old.Node, "read before the call"}, note{check.Node, "compared after the call"})
+				}
+			}
+		}
+	},
+}

@@ -1,0 +1,26 @@
+package bugs
+
+import "github.com/solhint-mcp/solhint-mcp/internal/solidity/flow"
+
+var reentrancyEth = &Rule{
+	ID: "reentrancy-eth", Severity: high, Solhint: []string{"reentrancy"}, Slither: []string{"reentrancy-unlimited-gas"},
+	Summary: "Ether is sent while a variable that the payment relied on is still to be updated.",
+	Notes: "It is silent under a lock, unless another function without the lock spends the same balance; when only an admin can make the call; " +
+		"when the variable is checked again afterwards; and for `send` and `transfer`, which pass on too little gas.",
+	Bad: `
+mapping(address => uint256) balances;
+function withdraw() external {
+    (bool ok,) = msg.sender.call{value: balances[msg.sender]}("");
+    require(ok);
+    balances[msg.sender] = 0;
+}`,
+	Good: `
+mapping(address => uint256) balances;
+function withdraw() external {
+    uint256 amount = balances[msg.sender];
+    balances[msg.sender] = 0;
+    (bool ok,) = msg.sender.call{value: amount}("");
+    require(ok);
+}`,
+	Entry: func(p *Pass, t *flow.Trace) { p.reportReentries(t, true, "Ether is sent") },
+}

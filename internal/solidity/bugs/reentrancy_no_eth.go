@@ -1,0 +1,25 @@
+package bugs
+
+import "github.com/solhint-mcp/solhint-mcp/internal/solidity/flow"
+
+var reentrancyNoEth = &Rule{
+	ID: "reentrancy-no-eth", Severity: medium, Solhint: []string{"reentrancy"},
+	Summary: "A contract of the caller's choosing is called while a variable that the function relied on is still to be updated.",
+	Notes:   "It is silent where `reentrancy-eth` is, and for calls to contracts that the caller does not choose.",
+	Bad: `
+mapping(IERC20 => uint256) owed;
+function release(IERC20 token) external {
+    require(token.transfer(msg.sender, owed[token]));
+    owed[token] = 0;
+}`,
+	Good: `
+mapping(IERC20 => uint256) owed;
+function release(IERC20 token) external {
+    uint256 amount = owed[token];
+    owed[token] = 0;
+    require(token.transfer(msg.sender, amount));
+}`,
+	Entry: func(p *Pass, t *flow.Trace) {
+		p.reportReentries(t, false, "A contract that the caller picks is called")
+	},
+}

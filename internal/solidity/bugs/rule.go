@@ -1,0 +1,69 @@
+// Package bugs finds the mistakes in Solidity that lose money. A rule speaks only when the
+// code that it can see shows the mistake: what is missing or cannot be followed keeps it silent.
+package bugs
+
+import (
+	"strings"
+
+	"github.com/solhint-mcp/solhint-mcp/internal/lint"
+	"github.com/solhint-mcp/solhint-mcp/internal/solidity/flow"
+)
+
+// Rule is one kind of bug, with its documentation.
+type Rule struct {
+	ID string
+	// Severity is lint.Error for a high rule, and lint.Warning for a medium one.
+	Severity lint.Severity
+	// OptIn is true for a rule that is too often wrong about audited code to be on by default.
+	OptIn bool
+	// Slither and Solhint list the ids under which those tools report the same thing, where they differ from ID.
+	Slither, Solhint []string
+
+	Summary string
+	// Notes says what the rule leaves alone.
+	Notes string
+	// Bad and Good are members of a contract.
+	Bad, Good string
+
+	// A rule sets what it needs. File runs once; Contract for each contract; Entry for each function
+	// that can be called from outside; and Trace for those, and for all code that none of them reaches.
+	File, Contract func(*Pass)
+	Entry, Trace   func(*Pass, *flow.Trace)
+}
+
+const high, medium = lint.Error, lint.Warning
+
+// Doc explains the rule.
+func (r *Rule) Doc() lint.RuleDoc {
+	doc := lint.RuleDoc{
+		ID: r.ID, Summary: r.Summary, Category: "bug", Default: r.Severity.String(), Notes: r.Notes,
+		Language: "solidity", Bad: strings.TrimSpace(r.Bad), Good: strings.TrimSpace(r.Good),
+	}
+	if r.OptIn {
+		doc.Default = "off"
+	}
+	return doc
+}
+
+// Levels holds the severities that a project sets, by rule.
+type Levels map[string]lint.Severity
+
+// Of is the severity at which a rule runs.
+func (l Levels) Of(r *Rule) lint.Severity {
+	level, isSet := l[r.ID]
+	if !isSet && !r.OptIn {
+		return r.Severity
+	}
+	return level
+}
+
+// All lists the rules, by id.
+var All = []*Rule{
+	arbitrarySendERC20, arbitrarySendERC20Permit, arbitrarySendEth, assertStateChange, booleanCst, controlledDelegatecall,
+	dangerousUnaryOperator, delegatecallLoop, divideBeforeMultiply, ecrecover, encodePackedCollision, enumerableLoopRemoval,
+	erc20UncheckedTransfer, functionSelectorCollision, incorrectERC20Interface, incorrectERC721Interface, incorrectExp,
+	incorrectModifier, incorrectShift, incorrectStrictEquality, lockedEther, lostWrite, mappingDeletion, missingAccessControl,
+	msgValueLoop, nonReentrantNotFirst, protectedVars, reentrancyBalance, reentrancyEth, reentrancyNoEth, rtlo, staleOracle,
+	tautologicalCompare, txOrigin, typeBasedTautology, uncheckedCall, uninitializedLocal, uninitializedState,
+	unprotectedInitializer, unprotectedSelfdestruct, unprotectedUpgrade, unsafeOZERC721Mint, unsafeTypecast, unusedReturn, weakPRNG,
+}

@@ -1,0 +1,83 @@
+package bugs
+
+import (
+	"slices"
+
+	"github.com/solhint-mcp/solhint-mcp/internal/solidity/flow"
+	"github.com/solhint-mcp/solhint-mcp/internal/solidity/syntax"
+)
+
+var staleOracle = &Rule{
+	ID: "stale-oracle", Severity: medium, Slither: []string{"pyth-unchecked-publishtime"},
+	Summary: "An oracle's price is used without the time at which it was set.",
+	Notes: "It knows the `latestRoundData`, `latestAnswer` and `getPriceUnsafe` interfaces. A time that is returned, stored or passed on counts as used; " +
+		"one that is only compared with 0 does not.",
+	Bad: `
+function price(IFeed feed) external view returns (int256 answer) {
+    (, answer,,,) = feed.latestRoundData();
+}`,
+	Good: `
+function price(IFeed feed) external view returns (int256) {
+    (, int256 answer,, uint256 updatedAt,) = feed.latestRoundData();
+    require(block.timestamp - updatedAt <= 1 hours);
+    return answer;
+}`,
+	Trace: func(p *Pass, t *flow.Trace) {
+		for s := range t.All(flow.Calls) {
+			c := s.Call
+			if c.Decl == nil || c.Target.IsThis() {
+				continue
+			}
+			const answer, startedAt, updatedAt, results = 1, 2, 3, 5
+			switch name := c.Decl.Name; {
+			case name == "latestRoundData" && len(c.Results) == results:
+				if t.Needs(c.Results[answer]) && p.affords(t) && !usesTime(t, c.Results[updatedAt]) && !usesTime(t, c.Results[startedAt]) {
+					p.reportStep(s, "This price is used without its time, so a feed that has stopped goes unnoticed. Revert if `updatedAt` is older than the feed's heartbeat")
+				}
+			case name == "latestAnswer" && len(c.Results) == 1 && t.Routine.Name != name:
+				if t.Needs(c.Results[0]) && !anyStep(t, flow.Calls, func(other *flow.Step) bool { return other.Call.Decl.Named(syntax.Function, "latestTimestamp") }) {
+					p.reportStep(s, "`latestAnswer` gives a price without its time, so a feed that has stopped goes unnoticed. Call `latestRoundData`, and revert if `updatedAt` is too old")
+				}
+			case (name == "getPriceUnsafe" || name == "getEmaPriceUnsafe") && len(c.Results) == 1:
+				if usesField(t, c.Results[0], "price") && !usesField(t, c.Results[0], "publishTime") {
+					p.reportStep(s, "This price is used without its time, and may be of any age. Check `publishTime`, or call `getPriceNoOlderThan`")
+				}
+			}
+		}
+	},
+}
+
+// usesTime reports whether more is done with a time than to see that it is set.
+func usesTime(t *flow.Trace, time *flow.Value) bool {
+	if !t.Needs(time) {
+		return false
+	}
+	isSet, isOther := false, false
+	for _, s := range t.Steps {
+		if s.Kind != flow.Assume {
+			isOther = isOther || slices.ContainsFunc(s.Operands(), func(v *flow.Value) bool { return v.Mentions(time) })
+			continue
+		}
+		for _, test := range flow.Tests(s.Value, s.Truth) {
+			if test.A == time && test.B.IsZero() {
+				isSet = true
+			} else {
+				isOther = isOther || test.A.Mentions(time) || test.B.Mentions(time)
+			}
+		}
+	}
+	return isOther || !isSet
+}
+
+func usesField(t *flow.Trace, whole *flow.Value, field string) bool {
+	var operands []*flow.Value
+	for _, s := range t.Steps {
+		operands = append(operands, s.Operands()...)
+	}
+	for v := range flow.Within(operands...) {
+		if v.Is(flow.Part, field) && v.A == whole {
+			return true
+		}
+	}
+	return false
+}

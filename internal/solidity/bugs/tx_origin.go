@@ -1,0 +1,50 @@
+package bugs
+
+import (
+	"github.com/solhint-mcp/solhint-mcp/internal/solidity/flow"
+	"github.com/solhint-mcp/solhint-mcp/internal/solidity/sema"
+	"github.com/solhint-mcp/solhint-mcp/internal/solidity/syntax"
+)
+
+var txOrigin = &Rule{
+	ID: "tx-origin", Severity: medium, Solhint: []string{"avoid-tx-origin"},
+	Summary: "Access is decided by tx.origin, which any contract that the user calls can borrow.",
+	Notes:   "Comparing `tx.origin` with `msg.sender` or with a constant is left alone, and so is a check that `msg.sender` must pass as well.",
+	Bad: `
+address immutable owner = msg.sender;
+modifier onlyOwner() { require(tx.origin == owner); _; }`,
+	Good: `
+address immutable owner = msg.sender;
+modifier onlyOwner() { require(msg.sender == owner); _; }`,
+	Trace: func(p *Pass, t *flow.Trace) {
+		eachTest(t, flow.FromOrigin|flow.PickedByOrigin, func(s *flow.Step, test flow.Test) {
+			a, b := test.A.Bare(), test.B.Bare()
+			const smallest = 32 // Tools that estimate gas pose as very low addresses.
+			isCompared := a.Is(flow.Global, "tx.origin") && test.Op == "==" && !b.IsSender() && (b.Op != flow.Const || b.Int.BitLen() > smallest)
+			isListed := a.Op == flow.Load && a.Has(flow.PickedByOrigin) && (test.Op == "!=" && b.IsZero() && (a.Type == nil || a.Type.Kind == sema.Bool) || test.Op == "==" && b.Op == flow.Const && !b.IsZero())
+			if !isCompared && !isListed || !p.affords(t) || !t.Lasting().Has(s) || isSenderBound(t, s) {
+				return
+			}
+			var origin *syntax.Node
+			for v := range flow.Within(a) {
+				if v.Is(flow.Global, "tx.origin") {
+					origin = v.Node
+				}
+			}
+			at := s
+			if origin != nil && s.Node.File == origin.File && s.Node.Contains(origin) {
+				at = &flow.Step{Node: origin, Frame: s.Frame}
+			}
+			p.reportStep(at, "Any contract that the authorized account calls passes this check, since tx.origin stays the same. Check msg.sender instead", note{origin, "tx.origin is read here"})
+		})
+	},
+}
+
+// isSenderBound reports whether every way through a step makes sure that the caller is the origin.
+func isSenderBound(t *flow.Trace, at *flow.Step) bool {
+	return !t.Avoiding(func(s *flow.Step) bool {
+		return s.Value.Has(flow.FromSender) && s.Ensures(func(test flow.Test) bool {
+			return test.Op == "==" && test.Has(flow.FromOrigin) && (test.A.IsSender() || test.B.IsSender())
+		})
+	}).Has(at)
+}

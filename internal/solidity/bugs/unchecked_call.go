@@ -1,0 +1,49 @@
+package bugs
+
+import (
+	"slices"
+
+	"github.com/solhint-mcp/solhint-mcp/internal/solidity/flow"
+	"github.com/solhint-mcp/solhint-mcp/internal/solidity/syntax"
+)
+
+var uncheckedCall = &Rule{
+	ID: "unchecked-call", Severity: high, Slither: []string{"unchecked-lowlevel", "unchecked-send"},
+	Solhint: []string{"no-unchecked-calls", "check-send-result"},
+	Summary: "Nothing looks at whether a low-level call succeeded.",
+	Notes:   "The flag is followed through variables and helpers. `pop(call(...))` in assembly, and the flag alone as a statement, say that ignoring it is meant.",
+	Bad: `
+function refund() external payable {
+    msg.sender.call{value: msg.value}("");
+}`,
+	Good: `
+function refund() external payable {
+    (bool ok,) = msg.sender.call{value: msg.value}("");
+    require(ok);
+}`,
+	Trace: func(p *Pass, t *flow.Trace) {
+		for s := range t.All(flow.Calls) {
+			c := s.Call
+			if c.Kind != flow.Raw && c.Kind != flow.Delegate && c.Kind != flow.Send || t.Needs(c.Results[0]) {
+				continue
+			}
+			if s.Node.Kind == syntax.YulCall && (c.Static || readsReturnData(s.Frame.Routine)) {
+				continue
+			}
+			p.reportDropped(s, "If this call fails, the function goes on as if it had worked. Take its success flag, and revert or handle the failure")
+		}
+	},
+}
+
+func readsReturnData(routine *syntax.Node) bool {
+	return slices.ContainsFunc(routine.File.Within(routine, syntax.YulCall), func(n *syntax.Node) bool { return n.Name == "returndatasize" })
+}
+
+// reportDropped reports a call whose answer is ignored, at the statement that ignores it if a helper handed it on.
+func (p *Pass) reportDropped(s *flow.Step, message string) {
+	if dropped := s.Call.Dropped; dropped != nil && dropped.Frame != s.Frame {
+		p.reportStep(dropped, message, note{s.Node, "the call"})
+	} else {
+		p.reportStep(s, message)
+	}
+}

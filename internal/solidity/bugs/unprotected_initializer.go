@@ -1,0 +1,65 @@
+package bugs
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/solhint-mcp/solhint-mcp/internal/solidity/flow"
+	"github.com/solhint-mcp/solhint-mcp/internal/solidity/syntax"
+)
+
+var unprotectedInitializer = &Rule{
+	ID: "unprotected-initializer", Severity: high, Slither: []string{"unprotected-upgrade"},
+	Summary: "Anyone can initialize an implementation contract, become its owner, and then destroy it.",
+	Notes:   "It is silent when the constructor closes the initializer, and when the dangerous function runs only behind a proxy.",
+	Bad: `
+address owner;
+function initialize() external { require(owner == address(0)); owner = msg.sender; }
+function close() external { require(msg.sender == owner); selfdestruct(payable(owner)); }`,
+	Good: `
+address owner;
+constructor() { owner = address(1); }
+function initialize() external { require(owner == address(0)); owner = msg.sender; }
+function close() external { require(msg.sender == owner); selfdestruct(payable(owner)); }`,
+	Entry: func(p *Pass, t *flow.Trace) {
+		if !t.Has(flow.Write) || !p.isComplete(p.contract.Decl) || t.Entrance() != flow.Once {
+			return
+		}
+		danger := p.selfDestruction()
+		if danger == nil || p.isClosedAtBirth(t) {
+			return
+		}
+		for s := range t.All(flow.Write) {
+			if (s.Value.IsCallers() || s.Place.Has(flow.PickedBySender|flow.PickedByInput)) &&
+				slices.ContainsFunc(danger.Trace.Checks(), func(check flow.Check) bool {
+					return check.Against.Op == flow.Load && s.Place.Var.Holds(check.Against.Var)
+				}) {
+				p.reportStep(s, fmt.Sprintf("Whoever first calls %s on the implementation itself controls it, and can destroy it under every proxy through %s. "+
+					"Close the initializer in the constructor", routineName(t.Routine), routineName(danger.Trace.Routine)), note{danger.Node, "this can destroy it"})
+				return
+			}
+		}
+	},
+}
+
+// selfDestruction finds where the contract, called directly, can destroy itself or run code that does.
+func (p *Pass) selfDestruction() *flow.Event {
+	for _, t := range p.contract.Entries {
+		for _, s := range t.Steps {
+			if (s.Kind == flow.Destroy || s.Kind == flow.Calls && s.Call.Kind == flow.Delegate && s.Call.Target.Argument() != nil) &&
+				!hasTest(t, flow.FromState, func(test flow.Test) bool { return test.A.IsThis() && test.B.Op == flow.Load }) && !t.Has(flow.Unknown) {
+				return &flow.Event{Step: s, Trace: t}
+			}
+		}
+	}
+	return nil
+}
+
+// isClosedAtBirth reports whether a constructor, or an initial value, sets something that an initializer tests.
+func (p *Pass) isClosedAtBirth(initializer *flow.Trace) bool {
+	return slices.ContainsFunc(initializer.Loads, func(load *flow.Value) bool {
+		return load.Var.Decl.Child(syntax.Value) != nil && !load.Var.Decl.Child(syntax.Value).Named(syntax.Bool, "false")
+	}) || slices.ContainsFunc(p.contract.Inner, func(t *flow.Trace) bool {
+		return t.Routine.Has(syntax.Constructor) && (t.Has(flow.Unknown) || anyStep(t, flow.Write, func(s *flow.Step) bool { return initializer.Tests(s.Place.Var) }))
+	})
+}

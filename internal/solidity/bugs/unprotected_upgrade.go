@@ -1,0 +1,51 @@
+package bugs
+
+import (
+	"fmt"
+
+	"github.com/solhint-mcp/solhint-mcp/internal/solidity/flow"
+)
+
+var unprotectedUpgrade = &Rule{
+	ID: "unprotected-upgrade", Severity: high,
+	Summary: "Anyone can change the code that a proxy runs.",
+	Notes:   "An implementation is an address that the contract delegates to, a slot that ERC-1967 or ERC-1822 reserves for one, or what a beacon's `implementation()` returns.",
+	Bad: `
+address logic;
+function upgrade(address next) external { logic = next; }
+fallback() external { (bool ok,) = logic.delegatecall(msg.data); require(ok); }`,
+	Good: `
+address immutable admin = msg.sender;
+address logic;
+function upgrade(address next) external { require(msg.sender == admin); logic = next; }
+fallback() external { (bool ok,) = logic.delegatecall(msg.data); require(ok); }`,
+	Entry: func(p *Pass, t *flow.Trace) {
+		for s := range t.All(flow.Write) {
+			if !s.Value.Has(flow.FromInput|flow.FromSender) || !s.Value.IsCallers() || s.Place.Has(flow.PickedBySender) {
+				continue
+			}
+			if use := p.implementationUse(s.Place.Var); use != nil && p.affords(t) && isOpen(t, s) && !isVetted(t, s, s.Value) {
+				p.reportStep(s, fmt.Sprintf("Anyone can call %s and point `%s` at code of their own, which then runs with the proxy's storage and funds. "+
+					"Restrict who may upgrade", routineName(t.Routine), s.Place.Var), *use)
+			}
+		}
+	},
+}
+
+// implementationUse says where the contract runs the code whose address is in v. It is nil if it never does.
+func (p *Pass) implementationUse(v *flow.Var) *note {
+	if slot := v.Root().Slot; slot != nil {
+		switch slot.Text(16) {
+		case "360894a13ba1a3210667c828492db98dca3e2076cc3735a920a3ca505d382bbc", // ERC-1967: the implementation
+			"a3f0ad74e5423aebfd80d3ef4346578335a9a72aeaee59ff6cb3582b35133d50", // ERC-1967: the beacon
+			"c5f16f0fcc639fa48a6947836d9850f504798523bf8c9a3a87d5876cf622bcf7": // ERC-1822
+			return &note{}
+		}
+	}
+	for _, use := range p.facts().implementations {
+		if v.Overlaps(use.v) {
+			return &note{use.at, "its code is run here"}
+		}
+	}
+	return nil
+}

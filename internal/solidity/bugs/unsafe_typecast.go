@@ -1,0 +1,100 @@
+package bugs
+
+import (
+	"fmt"
+
+	"github.com/solhint-mcp/solhint-mcp/internal/solidity/flow"
+	"github.com/solhint-mcp/solhint-mcp/internal/solidity/sema"
+	"github.com/solhint-mcp/solhint-mcp/internal/solidity/syntax"
+)
+
+var unsafeTypecast = &Rule{
+	ID: "unsafe-typecast", Severity: medium,
+	Summary: "A cast silently changes a value that can really be out of its range.",
+	Notes: "The value must come from an argument, a call, ether, or storage that anyone can fill, with no check that bounds it before or after the cast. " +
+		"Hashes, times, lengths, and words that are being split into bit fields are left alone.",
+	Bad: `
+mapping(address => uint128) shares;
+function mint(uint256 amount) external {
+    shares[msg.sender] += uint128(amount);
+}`,
+	Good: `
+mapping(address => uint128) shares;
+function mint(uint256 amount) external {
+    require(amount <= type(uint128).max);
+    shares[msg.sender] += uint128(amount);
+}`,
+	Trace: func(p *Pass, t *flow.Trace) {
+		for s := range t.All(flow.Compute) {
+			cast := s.Value
+			if cast.Op != flow.Cast || p.shown[s.Node] || p.isReinterpretation(s.Node) || !p.affords(t) {
+				continue
+			}
+			r := flow.RangeAt(cast.A, s, p.contract)
+			tooHigh, tooLow := r.High.Reached && r.High.Cmp(cast.Type.Max()) > 0, r.Low.Reached && r.Low.Cmp(cast.Type.Min()) < 0
+			if !tooHigh && !tooLow || isUnpacked(t, cast) || isCheckedLater(t, s) || !t.Lasting().Has(s) {
+				continue
+			}
+			operand, to := quote(s.Node.Child(syntax.Argument)), cast.Type.Source()
+			switch {
+			case tooLow && !cast.Type.Signed:
+				p.reportStep(s, fmt.Sprintf("%s can be negative, and %s() then gives a large positive number without reverting. Check the sign first, or use a checked cast", operand, to))
+			default:
+				p.reportStep(s, fmt.Sprintf("%s can be out of the range of %s, and the cast then gives another number without reverting. Check the range first, or use a checked cast", operand, to))
+			}
+		}
+	},
+}
+
+// isReinterpretation reports whether a cast is there for the bits of its value: its result becomes an address, bytes or a bit field.
+func (p *Pass) isReinterpretation(cast *syntax.Node) bool {
+	user := cast.Parent
+	for user.Kind == syntax.Tuple {
+		user = user.Parent
+	}
+	switch {
+	case p.IsCast(user):
+		to := p.TypeOf(user)
+		return to.Kind == sema.Address || to.Kind == sema.FixedBytes || to.Kind == sema.Integer && to.Bits >= p.TypeOf(cast).Bits && p.isReinterpretation(user)
+	case user.Kind == syntax.Binary:
+		return user.Name == "&" || user.Name == "^" || user.Name == ">>"
+	}
+	return false
+}
+
+// isUnpacked reports whether the function also takes other bits of what is cast.
+func isUnpacked(t *flow.Trace, cast *flow.Value) bool {
+	return anyStep(t, flow.Compute, func(s *flow.Step) bool {
+		return (s.Value.Is(flow.Binary, ">>") || s.Value.Is(flow.Binary, "&")) && s.Value.A.ID == cast.A.ID && s.Value.B.Op == flow.Const && s.Value.B.Int.BitLen() > 3
+	})
+}
+
+// isCheckedLater reports whether the function goes on to compare the result with the original, or to bound the original.
+func isCheckedLater(t *flow.Trace, s *flow.Step) bool {
+	cast := s.Value
+	return anyStep(t, flow.Unknown, func(other *flow.Step) bool { return other.Value.Mentions(cast.A) }) || anyStep(t, flow.Assume, func(check *flow.Step) bool {
+		if check.Implicit || !check.Value.Mentions(cast.A) {
+			return false
+		}
+		for _, test := range flow.Tests(check.Value, check.Truth) {
+			for _, side := range test.Sides() {
+				if side.A.Mentions(cast) && (side.B.Mentions(cast.A) && side.Op == "==" || side.Op == ">=" && side.B.IsZero() && cast.Type.Signed) {
+					return true
+				}
+			}
+		}
+		if check.Index < s.Index || check.Prev.Kind == flow.Join || !dominatesEnd(t, check) {
+			return false
+		}
+		r := flow.RangeAt(cast.A, check, nil)
+		return (!r.High.Reached || cast.Type.Holds(r.High.Int)) && (!r.Low.Reached || cast.Type.Holds(r.Low.Int)) && cast.A.Op != flow.Load
+	})
+}
+
+func dominatesEnd(t *flow.Trace, s *flow.Step) bool {
+	at := t.Steps[len(t.Steps)-1]
+	for at.Index > s.Index {
+		at = at.Prev
+	}
+	return at == s
+}

@@ -1,0 +1,55 @@
+package bugs
+
+import (
+	"slices"
+
+	"github.com/solhint-mcp/solhint-mcp/internal/solidity/flow"
+	"github.com/solhint-mcp/solhint-mcp/internal/solidity/sema"
+)
+
+var weakPRNG = &Rule{
+	ID: "weak-prng", Severity: medium, Solhint: []string{"not-rely-on-block-hash"},
+	Summary: "A random choice is made from block data, which callers can foresee and validators can steer.",
+	Notes:   "The remainder of a plain time is left alone when it looks like calendar arithmetic.",
+	Bad: `
+function draw(uint256 players) external view returns (uint256) {
+    return uint256(keccak256(abi.encode(block.timestamp))) % players;
+}`,
+	Good: `
+function draw(uint256 verifiedRandomness, uint256 players) internal pure returns (uint256) {
+    return verifiedRandomness % players;
+}`,
+	Trace: func(p *Pass, t *flow.Trace) {
+		const message = "Block data decides this outcome, so a contract can work it out in the same transaction, and a validator can steer it. Use verifiable randomness, or commit and reveal"
+		for s := range t.All(flow.Compute) {
+			if v := s.Value; v.Is(flow.Binary, "%") && v.A.Has(flow.FromBlock) && !v.A.Has(flow.FromCall) && p.affords(t) && (isEntropy(v.A) || isDraw(v)) {
+				p.reportStep(userOf(s), message)
+			}
+		}
+		eachTest(t, flow.FromBlock, func(s *flow.Step, test flow.Test) {
+			// A guess that is compared with a number.
+			if test.Op == "==" && test.B.Op == flow.Input && test.B.Type.Kind != sema.FixedBytes && !test.A.Has(flow.FromSigner|flow.FromCall|flow.FromInput) &&
+				!test.A.Bare().Is(flow.Binary, "%") && isEntropy(test.A) {
+				p.reportStep(s, message)
+			}
+		})
+	},
+}
+
+// isEntropy reports whether v is made from block data in a way that has no use but to look random.
+func isEntropy(v *flow.Value) bool {
+	return anyWithin(v, func(part *flow.Value) bool {
+		switch part.Name {
+		case "keccak256", "sha3", "sha256", "blockhash", "block.blockhash", "block.prevrandao", "block.difficulty":
+			return part.Has(flow.FromBlock)
+		}
+		return false
+	})
+}
+
+// isDraw reports whether the remainder of a time or a block number picks an element, or tosses a coin.
+func isDraw(remainder *flow.Value) bool {
+	n := remainder.B
+	return remainder.A.Op == flow.Global && (n.Is(flow.Builtin, "length") || n.Op == flow.Load && n.A.Name == "length" ||
+		n.Op == flow.Const && n.Int.IsInt64() && slices.Contains([]int64{2, 3, 5, 6, 10, 15, 100}, n.Int.Int64()))
+}

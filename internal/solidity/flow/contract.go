@@ -1,0 +1,125 @@
+package flow
+
+import (
+	"slices"
+
+	"github.com/solhint-mcp/solhint-mcp/internal/solidity/sema"
+	"github.com/solhint-mcp/solhint-mcp/internal/solidity/syntax"
+)
+
+// Contract is what can happen in one contract, with all that it inherits.
+type Contract struct {
+	// Decl is nil for the free functions of a file.
+	Decl *syntax.Node
+	// Entries are the functions that can be called from outside. Of those that change nothing, it holds only the file's own.
+	Entries []*Trace
+	// Inner are the constructors, the modifiers, and those of its own functions that nothing in the file calls.
+	Inner []*Trace
+
+	writes map[*Var][]Event
+}
+
+// Event is a step, with the trace that it belongs to.
+type Event struct {
+	*Step
+	Trace *Trace
+}
+
+// File traces the contracts, libraries and free functions of a file.
+func (a *Analyzer) File(u *sema.Unit) []*Contract {
+	a.allowance = fileWork + workPerNode*u.NodeCount()
+	contracts := []*Contract{{}}
+	reached := map[*syntax.Node]bool{}
+	add := func(to *[]*Trace, c *Contract, routine *syntax.Node) {
+		if routine.Child(syntax.Body) == nil {
+			return
+		}
+		t := a.trace(c.Decl, routine)
+		*to = append(*to, t)
+		for _, inner := range t.reached {
+			if inner.File == u.File {
+				reached[inner] = true
+			}
+		}
+	}
+	for _, decl := range u.All(syntax.Contract) {
+		if decl.Has(syntax.Interface) {
+			continue
+		}
+		c := &Contract{Decl: decl}
+		contracts = append(contracts, c)
+		if decl.Has(syntax.Library) {
+			continue
+		}
+		for _, function := range a.EntryPoints(decl) {
+			if function.File == u.File || sema.MutabilityOf(function) > sema.View {
+				add(&c.Entries, c, function)
+			}
+		}
+		for _, base := range a.Lineage(decl).Contracts {
+			for member := range base.Children(syntax.Item) {
+				if member.Has(syntax.Constructor) || member.Kind == syntax.Modifier && a.Implementation(decl, member) == member {
+					add(&c.Inner, c, member)
+				}
+			}
+		}
+	}
+	// A function that another one here calls is judged with what that one passes to it.
+	called := map[*syntax.Node]bool{}
+	for _, call := range u.All(syntax.Call) {
+		if callee := call.First(); callee.Kind == syntax.Ident && callee.Decl.Is(syntax.Function) {
+			if decl := a.Ref(callee); decl != nil && !decl.Contains(call) {
+				called[decl] = true
+			}
+		}
+	}
+	for _, late := range [...]bool{false, true} {
+		for _, c := range contracts {
+			owner := c.Decl
+			if owner == nil {
+				owner = u.Root
+			}
+			for member := range owner.Children(syntax.Item) {
+				if member.Kind == syntax.Function && called[member] == late && !reached[member] && !a.onlyCalculates(member) {
+					add(&c.Inner, c, member)
+				}
+			}
+		}
+	}
+	return contracts
+}
+
+// onlyCalculates reports whether a function is nothing but assembly without effects.
+func (a *Analyzer) onlyCalculates(function *syntax.Node) bool {
+	body := function.Child(syntax.Body)
+	return function.Has(syntax.Pure) && body != nil && body.First().Is(syntax.Assembly) && body.First().Next() == nil
+}
+
+// EntryPoints lists the functions of a contract that can be called from outside, getters aside.
+func (a *Analyzer) EntryPoints(contract *syntax.Node) []*syntax.Node {
+	var functions []*syntax.Node
+	for _, entry := range a.Entries(contract) {
+		functions = append(functions, entry.Decl)
+	}
+	functions = append(functions, a.InheritedSpecial(contract, syntax.Fallback), a.InheritedSpecial(contract, syntax.Receive))
+	return slices.DeleteFunc(functions, func(decl *syntax.Node) bool { return !decl.Is(syntax.Function) })
+}
+
+// Traces lists the entries and then the inner traces.
+func (c *Contract) Traces() []*Trace { return slices.Concat(c.Entries, c.Inner) }
+
+// Writes lists the steps of entries and constructors that may change a variable.
+func (c *Contract) Writes(v *Var) []Event {
+	if c.writes == nil {
+		c.writes = map[*Var][]Event{}
+		for i, t := range c.Traces() {
+			if i < len(c.Entries) || t.Routine.Has(syntax.Constructor) {
+				for s := range t.All(Write) {
+					root := s.Place.Var.Root()
+					c.writes[root] = append(c.writes[root], Event{s, t})
+				}
+			}
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(c.writes[v.Root()]), func(e Event) bool { return !e.Place.Var.Overlaps(v) })
+}

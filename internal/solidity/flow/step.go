@@ -1,0 +1,245 @@
+package flow
+
+import (
+	"iter"
+
+	"github.com/solhint-mcp/solhint-mcp/internal/solidity/syntax"
+)
+
+// Kind says what a step does. Each lists the fields that it uses.
+type Kind uint8
+
+// The kinds of step.
+const (
+	Start       Kind = iota
+	Assume           // the path goes on only if Value is as Truth says
+	Join             // two paths meet: Arms
+	Write            // Value goes to Place
+	Calls            // Call
+	Destroy          // selfdestruct in favour of Value
+	Unknown          // code that cannot be read runs, and may do anything
+	Compute          // Value is worked out: a cast, a product, a quotient, a remainder, a mask or a built-in
+	Change           // a copy of storage in memory becomes Value
+	Placeholder      // a modifier lets its function run
+	Exit             // the transaction goes on outside: Value, if there is one, is returned
+)
+
+// Step is one thing that happens in a trace. The steps form a graph without cycles,
+// in which a loop runs once, and a path that reverts just ends.
+type Step struct {
+	Kind  Kind
+	Truth bool
+	// Implicit marks an Assume that checked arithmetic makes.
+	Implicit bool
+	// Index is the step's place in the trace. It is higher than that of any step that leads to it.
+	Index int
+	depth int
+
+	Node  *syntax.Node
+	Frame *Frame
+	// Loop is the innermost loop around the step, be it in a caller.
+	Loop *Loop
+	// Prev is the step before; for a join, the last step that every path to it passes.
+	Prev *Step
+	Arms [2]*Step
+	// fact is the last step that every path to this one passes, itself included, and that tells something about values.
+	fact *Step
+
+	Value, Place *Value
+	Call         *Call
+}
+
+// Frame is one run of a function or a modifier.
+type Frame struct {
+	Routine *syntax.Node
+	// Site is the call or the modifier's name in Parent. Both are nil for the traced function.
+	Site   *syntax.Node
+	Parent *Frame
+	depth  int
+}
+
+// Loop is one loop in a trace.
+type Loop struct {
+	Node   *syntax.Node
+	Parent *Loop
+	// Condition may be nil.
+	Condition *Value
+	// Back is the step from which it goes round again, and End the first step after it. Either may be nil.
+	Back, End *Step
+}
+
+// Trace is all that can happen when a function is called, with what it calls in its own contract spelt out.
+type Trace struct {
+	Routine *syntax.Node
+	Steps   []*Step
+	// Loads lists the reads of storage.
+	Loads []*Value
+	// Partial is true if a limit kept some of the code from being followed.
+	Partial bool
+
+	// uses are the values that go somewhere other than into a step: to an event, say.
+	uses []*Value
+	// dispatch lists the virtual names that were followed. The trace holds for any contract that binds them alike.
+	dispatch []binding[*syntax.Node]
+	reached  []*syntax.Node
+	kinds    uint16
+	access   *access
+	needed   map[*Value]bool
+}
+
+// Routines lists the functions and modifiers that run, the traced one first. Some may repeat.
+func (t *Trace) Routines() []*syntax.Node { return t.reached }
+
+// Has reports whether any step is of that kind.
+func (t *Trace) Has(kind Kind) bool { return t.kinds&(1<<kind) != 0 }
+
+// All yields the steps of one kind.
+func (t *Trace) All(kind Kind) iter.Seq[*Step] {
+	return func(yield func(*Step) bool) {
+		if !t.Has(kind) {
+			return
+		}
+		for _, s := range t.Steps {
+			if s.Kind == kind && !yield(s) {
+				return
+			}
+		}
+	}
+}
+
+// Steps is a set of the steps of one trace.
+type Steps []bool
+
+// Has reports whether s is in the set.
+func (set Steps) Has(s *Step) bool { return set[s.Index] }
+
+func (s *Step) before() [2]*Step {
+	if s.Kind == Join {
+		return s.Arms
+	}
+	return [2]*Step{s.Prev, s.Prev}
+}
+
+// onward returns the steps that some path reaches from a start without passing a stop.
+func (t *Trace) onward(start, stop func(*Step) bool) Steps {
+	set := make(Steps, len(t.Steps))
+	for i, s := range t.Steps {
+		before := s.before()
+		set[i] = (start(s) || s.Prev != nil && (set.Has(before[0]) || set.Has(before[1]))) && !stop(s)
+	}
+	return set
+}
+
+// backward returns the steps from which some path reaches a goal without passing a stop.
+func (t *Trace) backward(goal, stop func(*Step) bool) Steps {
+	set := make(Steps, len(t.Steps))
+	for i := len(t.Steps) - 1; i >= 0; i-- {
+		s := t.Steps[i]
+		if set[i] = (set[i] || goal(s)) && !stop(s); set[i] && s.Prev != nil {
+			before := s.before()
+			set[before[0].Index], set[before[1].Index] = true, true
+		}
+	}
+	return set
+}
+
+func never(*Step) bool { return false }
+
+// After returns s and the steps that may follow it.
+func (t *Trace) After(s *Step) Steps {
+	return t.onward(func(other *Step) bool { return other == s }, never)
+}
+
+// Before returns s and the steps that may lead to it.
+func (t *Trace) Before(s *Step) Steps {
+	return t.backward(func(other *Step) bool { return other == s }, never)
+}
+
+// Avoiding returns the steps that lie on some path that succeeds without passing a check. So a check
+// protects what comes before it too, since failing it undoes that. A check in a loop counts for what follows the loop.
+func (t *Trace) Avoiding(isCheck func(*Step) bool) Steps {
+	checks := make(Steps, len(t.Steps))
+	for i, s := range t.Steps {
+		if !checks[i] && isCheck(s) {
+			checks[i] = true
+			for loop := s.Loop; loop != nil; loop = loop.Parent {
+				if loop.End != nil {
+					checks[loop.End.Index] = true
+				}
+			}
+		}
+	}
+	set := t.onward(func(s *Step) bool { return s.Kind == Start }, checks.Has)
+	for i, succeeds := range t.backward(func(s *Step) bool { return s.Kind == Exit }, checks.Has) {
+		set[i] = set[i] && succeeds
+	}
+	return set
+}
+
+// Lasting returns the steps that are not always undone by a revert.
+func (t *Trace) Lasting() Steps { return t.Avoiding(never) }
+
+// Repeats reports whether a loop can run s more than once.
+func (t *Trace) Repeats(s *Step) bool {
+	for loop := s.Loop; loop != nil; loop = loop.Parent {
+		if loop.Back != nil && t.Before(loop.Back).Has(s) {
+			return true
+		}
+	}
+	return false
+}
+
+// Operands lists the values that a step acts on.
+func (s *Step) Operands() []*Value {
+	if c := s.Call; c != nil {
+		return append([]*Value{c.Target, c.Ether, c.Data}, c.Args...)
+	}
+	return []*Value{s.Value, s.Place}
+}
+
+// Needs reports whether the result of a call goes into a condition, storage, another call, an event or what is returned.
+func (t *Trace) Needs(result *Value) bool {
+	if t.needed == nil {
+		t.needed = map[*Value]bool{}
+		used := t.uses
+		for _, s := range t.Steps {
+			if s.Kind != Compute {
+				used = append(used, s.Operands()...)
+			}
+		}
+		for v := range Within(used...) {
+			if v.Op == Result {
+				t.needed[v] = true
+			}
+		}
+	}
+	return t.needed[result]
+}
+
+// add appends a step to the current path.
+func (w *walker) add(step Step) *Step {
+	if w.at == nil && step.Kind != Start {
+		return nil
+	}
+	s := w.steps.next()
+	*s = step
+	s.Index, s.Frame, s.Loop = len(w.trace.Steps), w.frame, w.loop
+	if s.Prev == nil {
+		s.Prev = w.at
+	}
+	if s.Prev != nil {
+		s.depth, s.fact = s.Prev.depth+1, s.Prev.fact
+	}
+	if s.Kind == Assume || s.Kind == Unknown || s.Kind == Join && (s.tellsMore(0) || s.tellsMore(1)) {
+		s.fact = s
+	}
+	w.trace.Steps, w.at = append(w.trace.Steps, s), s
+	w.trace.kinds |= 1 << s.Kind
+	return s
+}
+
+// tellsMore reports whether an arm of a join knows more than which way the branch went.
+func (s *Step) tellsMore(arm int) bool {
+	fact := s.Arms[arm].fact
+	return fact != s.Prev.fact && (fact.Kind != Assume || fact.Prev.fact != s.Prev.fact)
+}

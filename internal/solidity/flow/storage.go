@@ -1,0 +1,253 @@
+package flow
+
+import (
+	"fmt"
+	"math/big"
+
+	"github.com/solhint-mcp/solhint-mcp/internal/solidity/sema"
+	"github.com/solhint-mcp/solhint-mcp/internal/solidity/syntax"
+)
+
+// Var is a variable in storage, or a field of one, whatever its keys. There is one Var for each.
+type Var struct {
+	Parent *Var
+	// Decl is a state variable, a field or a parameter. It is nil for a slot that assembly names, and for a length.
+	Decl *syntax.Node
+	// Slot is set where assembly names a constant one.
+	Slot *big.Int
+	id   uint64
+	// label is the constant that names the slot.
+	label string
+}
+
+type varKey struct {
+	parent *Var
+	decl   *syntax.Node
+	slot   uint64
+}
+
+func (a *Analyzer) variable(key varKey) *Var {
+	v := a.vars[key]
+	if v == nil {
+		v = &Var{Parent: key.parent, Decl: key.decl, id: a.serial()}
+		a.vars[key] = v
+	}
+	return v
+}
+
+// Root is the outermost variable that holds v.
+func (v *Var) Root() *Var {
+	for v.Parent != nil {
+		v = v.Parent
+	}
+	return v
+}
+
+// Holds reports whether other is v or a part of it.
+func (v *Var) Holds(other *Var) bool {
+	for other != nil && other != v {
+		other = other.Parent
+	}
+	return other != nil
+}
+
+// Overlaps reports whether writing one can change the other.
+func (v *Var) Overlaps(other *Var) bool { return v.Holds(other) || other.Holds(v) }
+
+// IsImmutable reports whether only a constructor can set v.
+func (v *Var) IsImmutable() bool { return v.Decl.Has(syntax.Immutable) }
+
+// String names v as the source does.
+func (v *Var) String() string {
+	switch {
+	case v.Parent != nil && v.Decl == nil:
+		return v.Parent.String()
+	case v.Parent != nil && v.Parent.Parent == nil && v.Parent.Decl == nil:
+		if v.Decl.Parent.Count(syntax.Field) == 1 && v.Parent.label != "" {
+			return v.Parent.label
+		}
+		return v.Decl.Parent.Name + "." + v.Decl.Name
+	case v.Parent != nil:
+		return v.Parent.String() + "." + v.Decl.Name
+	case v.Decl != nil:
+		return v.Decl.Name
+	case v.label != "":
+		return v.label
+	case v.Slot != nil:
+		return fmt.Sprintf("slot %#x", v.Slot)
+	}
+	return "a computed slot"
+}
+
+// Keys lists the keys and indexes that lead to a Place, outermost first.
+func (v *Value) Keys() []*Value {
+	if v == nil || v.Op != Place {
+		return nil
+	}
+	if v.B == nil {
+		return v.A.Keys()
+	}
+	return append(v.A.Keys(), v.B)
+}
+
+// SamePlace reports whether one of two places is the other, or lies within it.
+func SamePlace(a, b *Value) bool {
+	within := func(inner, outer *Value) bool {
+		for inner != nil && inner.ID != outer.ID {
+			inner = inner.A
+		}
+		return inner != nil
+	}
+	return within(a, b) || within(b, a)
+}
+
+func isPlace(v *Value) bool {
+	for i := 0; i < maxPlaces && (v.Op == Choice || v.Op == Carried); i++ {
+		if v.A.IsZero() && v.B != nil { // A pointer that one path never set.
+			v = v.B
+		} else {
+			v = v.A
+		}
+	}
+	return v.Op == Place
+}
+
+const maxPlaces = 16
+
+// places lists where a pointer may point.
+func places(pointer *Value) []*Value {
+	var found []*Value
+	for i, pending := 0, []*Value{pointer}; i < len(pending) && (i < maxPlaces || found == nil); i++ {
+		switch v := pending[i]; v.Op {
+		case Place:
+			found = append(found, v)
+		case Choice:
+			pending = append(pending, v.A, v.B)
+		case Carried:
+			pending = append(pending, v.A)
+		}
+	}
+	return found
+}
+
+// across applies f to each place that a pointer may point to.
+func (w *walker) across(pointer *Value, f func(place *Value) *Value) *Value {
+	if pointer.Op == Place {
+		return f(pointer)
+	}
+	var all *Value
+	for _, place := range places(pointer) {
+		if v := f(place); all == nil {
+			all = v
+		} else {
+			all = w.derive(Value{Op: Choice, A: all, B: v})
+		}
+	}
+	return all
+}
+
+// inside is the place of a field, a length or an element.
+func (w *walker) inside(pointer *Value, n *syntax.Node, key *Value) *Value {
+	return w.across(pointer, func(whole *Value) *Value {
+		v := Value{Op: Place, From: whole.From, A: whole, B: key, Var: whole.Var, Node: n}
+		if key != nil {
+			v.ID, v.From = mix(whole.ID, key.ID), v.From|key.From.picking()
+		} else {
+			v.Var = w.variable(varKey{parent: whole.Var, decl: w.Ref(n)})
+			v.ID, v.Name = mix(whole.ID, v.Var.id), n.Name
+		}
+		return w.keep(v)
+	})
+}
+
+func (w *walker) load(pointer *Value, t *sema.Type, n *syntax.Node) *Value {
+	return w.across(pointer, func(place *Value) *Value {
+		version := w.handovers << 32
+		if place.Var.IsImmutable() {
+			version = 0
+		}
+		for v := place.Var; v != nil; v = v.Parent {
+			version += w.versions[v]
+		}
+		v := w.keep(Value{Op: Load, From: place.From, ID: place.ID + mix(version, 1), A: place, Var: place.Var, Type: t, Node: n, Step: w.at})
+		w.trace.Loads = append(w.trace.Loads, v)
+		return v
+	})
+}
+
+// content is v, or what lies there if it is a place.
+func (w *walker) content(v *Value) *Value {
+	if isPlace(v) {
+		return w.load(v, nil, v.Node)
+	}
+	return v
+}
+
+func (w *walker) store(pointer, v *Value, n *syntax.Node) {
+	if w.versions == nil {
+		w.versions = map[*Var]uint64{}
+	}
+	for _, place := range places(pointer) {
+		w.versions[place.Var]++
+		w.add(Step{Kind: Write, Node: n, Place: place, Value: v})
+	}
+}
+
+// slot is the place at a slot that assembly worked out. The constant or the variable from which it
+// was worked out says what variable it belongs to, and the rest is its key.
+func (w *walker) slot(at *Value, n *syntax.Node) *Value {
+	if isPlace(at) {
+		return at
+	}
+	seed := seedOf(at, 5)
+	if seed == nil {
+		seed = at
+	}
+	place := Value{Op: Place, From: FromState | at.From.picking(), Var: seed.Var, Node: n}
+	if seed.Op != Place {
+		place.Var = w.variable(varKey{slot: seed.ID})
+		if place.Var.Slot = seed.Int; place.Var.label == "" {
+			place.Var.label = w.nameOf(seed)
+		}
+	}
+	if place.ID = mix(place.Var.id, at.ID); seed != at || at.From != 0 {
+		place.B = at
+	}
+	return w.keep(place)
+}
+
+// nameOf is the first in the alphabet of the constants that have a value.
+func (w *walker) nameOf(v *Value) (name string) {
+	if v.From != 0 {
+		return ""
+	}
+	for decl, value := range w.constants {
+		if value == v && (name == "" || decl.Name < name) {
+			name = decl.Name
+		}
+	}
+	return name
+}
+
+func seedOf(v *Value, depth int) *Value {
+	const smallBits = 16
+	switch {
+	case v == nil || depth == 0 || v.Op == Load:
+		return nil
+	case v.Op == Place:
+		return v
+	case v.Op == Const:
+		if v.Int.BitLen() > smallBits && !isMask(v, v.Int.BitLen()) {
+			return v
+		}
+		return nil
+	case v.From == 0 && !v.Is(Builtin, "memory hash"):
+		return v
+	}
+	for _, operand := range append([]*Value{v.A, v.B}, v.Args...) {
+		if seed := seedOf(operand, depth-1); seed != nil {
+			return seed
+		}
+	}
+	return nil
+}

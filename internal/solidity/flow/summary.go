@@ -1,0 +1,106 @@
+package flow
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/solhint-mcp/solhint-mcp/internal/solidity/syntax"
+)
+
+// Summary says in a few words what an entry point does.
+type Summary struct {
+	// Callers is "anyone", "anyone, once", "unclear", or the addresses and lists that the caller is checked against.
+	Callers       string
+	Reads, Writes []string
+	// Calls holds those of "calls out", "sends ether", "delegatecall", "creates" and "selfdestruct" that apply.
+	Calls []string
+	// Partial is true if it runs code that cannot be read, or too much of it, so that the lists may be short.
+	Partial bool
+}
+
+// Summarize describes a function as it runs in a contract.
+func (a *Analyzer) Summarize(contract, function *syntax.Node) Summary {
+	if function.Child(syntax.Body) == nil {
+		return Summary{Callers: "unclear", Partial: true}
+	}
+	a.allowance = MaxWork
+	t := a.trace(contract, function)
+	summary := Summary{Callers: t.callers(), Partial: t.Partial || t.Has(Unknown)}
+	for _, load := range t.Loads {
+		summary.Reads = append(summary.Reads, load.Var.outermost())
+	}
+	lasting := t.Lasting()
+	for _, s := range t.Steps {
+		switch {
+		case !lasting.Has(s):
+		case s.Kind == Write:
+			summary.Writes = append(summary.Writes, s.Place.Var.outermost())
+		case s.Kind == Destroy:
+			summary.Calls = append(summary.Calls, "selfdestruct")
+		case s.Kind == Calls:
+			summary.Calls = append(summary.Calls, s.Call.effect())
+		}
+	}
+	summary.Reads, summary.Writes, summary.Calls = distinct(summary.Reads), distinct(summary.Writes), distinct(summary.Calls)
+	return summary
+}
+
+func (c *Call) effect() string {
+	switch {
+	case c.Kind == Delegate:
+		return "delegatecall"
+	case c.Kind == Create:
+		return "creates"
+	case c.Ether != nil:
+		return "sends ether"
+	}
+	return "calls out"
+}
+
+func distinct(names []string) []string {
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
+// outermost names the state variable that holds v, or its field in a namespace.
+func (v *Var) outermost() string {
+	for v.Parent != nil && (v.Parent.Parent != nil || v.Parent.Decl != nil) {
+		v = v.Parent
+	}
+	return v.String()
+}
+
+func (t *Trace) callers() string {
+	switch t.Entrance() {
+	case Open:
+		return "anyone"
+	case Once:
+		return "anyone, once"
+	case Unclear:
+		return "unclear"
+	}
+	var names []string
+	for _, check := range t.Checks() {
+		for v := range check.Against.Options() {
+			switch {
+			case v.Op == Load && check.IsList:
+				names = append(names, "those in "+v.Var.outermost())
+			case v.Op == Load:
+				names = append(names, v.Var.String())
+			case v.IsThis():
+				names = append(names, "itself")
+			case v.Op == Const && !v.IsZero():
+				names = append(names, "a fixed address")
+			case v.Op == Result && v.Step != nil && v.Step.Call.Decl != nil:
+				names = append(names, "as "+v.Step.Call.Decl.Name+"() says")
+			}
+		}
+	}
+	switch {
+	case names != nil:
+		return strings.Join(distinct(names), ", ")
+	case !t.Has(Exit):
+		return "nobody"
+	}
+	return "unclear"
+}
