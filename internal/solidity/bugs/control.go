@@ -8,11 +8,22 @@ import (
 )
 
 // isOpen reports whether anyone can make a step happen, at any time.
-func isOpen(t *flow.Trace, s *flow.Step) bool { return t.Access(s) == flow.Open }
+func isOpen(t *flow.Trace, s *flow.Step) bool { return t.Access(s) == flow.Open && !isBorrowedCode(t) }
+
+// isBorrowedCode reports whether a function keeps no state and refuses to run at its own address. Those who delegate to it guard it.
+func isBorrowedCode(t *flow.Trace) bool {
+	return len(t.Loads) > 0 && !t.Has(flow.Write) && !slices.ContainsFunc(t.Loads, func(load *flow.Value) bool { return !load.Var.IsImmutable() }) &&
+		hasTest(t, flow.FromState, func(test flow.Test) bool { return test.A.IsThis() && test.Op == "!=" && test.B.Op == flow.Load })
+}
 
 // isVetted reports whether every way through a step checks a value of the caller's choosing against what the contract trusts.
 func isVetted(t *flow.Trace, at *flow.Step, v *flow.Value) bool {
 	v = v.Bare()
+	// The caller, or whom a trusted caller speaks for.
+	if v.Op == flow.Choice && v.Step != nil && (v.A.IsSender() || v.B.IsSender()) &&
+		slices.ContainsFunc(t.Checks(), func(check flow.Check) bool { return check.Step.Prev == v.Step.Prev }) {
+		return true
+	}
 	var alike []*flow.Value
 	for option := range v.Options() {
 		alike = append(alike, option)

@@ -10,7 +10,7 @@ import (
 var delegatecallLoop = &Rule{
 	ID: "delegatecall-loop", Severity: high,
 	Summary: "A payable function delegates in a loop, so that every pass sees the same msg.value.",
-	Notes:   "It is silent when the function refuses ether, when only known callers reach the loop, and when the contract calls itself and none of its functions reads `msg.value`.",
+	Notes:   "It is silent when the function refuses ether, when only known callers can make it delegate to others, and when the contract calls itself and none of its functions reads `msg.value`.",
 	Bad: `
 uint256 paid;
 function pay() external payable { paid += msg.value; }
@@ -34,7 +34,11 @@ function batch(bytes[] calldata calls) external {
 			if s.Call.Kind != flow.Delegate || s.Loop == nil || !t.Routine.Has(syntax.Payable) || !p.affords(t) {
 				continue
 			}
-			if t.Repeats(s) && t.Access(s) != flow.Restricted && !refusesEther(t) && (!s.Call.Target.IsThis() || slices.ContainsFunc(p.contract.Entries, countsEther)) {
+			mayCount := func(callee *flow.Trace) bool {
+				return (s.Call.Selector == 0 || s.Call.Selector == p.checker.analyzer.Selector(callee.Routine)) && countsEther(callee)
+			}
+			if t.Repeats(s) && !refusesEther(t) && !isBorrowedCode(t) &&
+				(s.Call.Target.IsThis() && slices.ContainsFunc(p.contract.Entries, mayCount) || !s.Call.Target.IsThis() && t.Access(s) != flow.Restricted) {
 				p.reportStep(s, "Each delegatecall in this loop sees the whole msg.value, so one payment counts many times. Make the function not payable, or account for the ether once",
 					note{s.Loop.Node.First(), "the loop"})
 			}

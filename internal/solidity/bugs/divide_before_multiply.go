@@ -9,7 +9,7 @@ var divideBeforeMultiply = &Rule{
 	ID: "divide-before-multiply", Severity: medium,
 	Summary: "A quotient is multiplied, which magnifies what the division rounded away.",
 	Notes: "It leaves alone rounding to a multiple of the divisor, counting whole periods of time, a quotient whose remainder is used too, " +
-		"one that was scaled up by a constant first, and assembly.",
+		"a share that was multiplied and divided in an earlier statement, fixed-point arithmetic, and assembly.",
 	Bad: `
 function fee(uint256 amount, uint256 rate) external pure returns (uint256) {
     return amount / 10_000 * rate;
@@ -34,12 +34,8 @@ func (p *Pass) checkFactor(t *flow.Trace, s *flow.Step, factor, other *flow.Valu
 			continue
 		}
 		dividend, divisor := quotient.A.Bare(), quotient.B.Bare()
-		if other.Mentions(divisor) && (divisor.Op != flow.Const || flow.Same(other, divisor)) || isScaled(dividend) || dividend.Has(flow.FromBlock) && !dividend.Is(flow.Binary, "*") ||
-			dividend.Mentions(divisor) && !dividend.Is(flow.Binary, "*") || !p.affords(t) {
-			continue
-		}
-		// A helper that multiplies and then divides does its own rounding.
-		if dividend.Is(flow.Binary, "*") && !sameFunction(s, quotient.Step) {
+		isInline := userOf(s).Frame == userOf(quotient.Step).Frame && userOf(s).Node.Owner == userOf(quotient.Step).Node.Owner
+		if isRounding(dividend, divisor, other) || isPrecise(dividend, divisor, isInline) || !p.affords(t) {
 			continue
 		}
 		if !anyStep(t, flow.Compute, func(rest *flow.Step) bool {
@@ -51,14 +47,34 @@ func (p *Pass) checkFactor(t *flow.Trace, s *flow.Step, factor, other *flow.Valu
 	}
 }
 
-// isScaled reports whether v was multiplied by a large constant, which is how fixed-point code keeps its precision.
-func isScaled(v *flow.Value) bool {
-	const largeBits = 19 // From a million on.
-	isLarge := func(factor *flow.Value) bool { return factor.Op == flow.Const && factor.Int.BitLen() > largeBits }
-	for v.Is(flow.Binary, "+") {
-		v = v.A.Bare()
+// isRounding reports whether a quotient is meant to be whole: it is multiplied by its divisor, is rounded up, or counts bytes or the rounds of an algorithm.
+func isRounding(dividend, divisor, factor *flow.Value) bool {
+	isCount := func(v *flow.Value) bool {
+		return v.Is(flow.Builtin, "length") || v.Is(flow.Builtin, "~") || v.Op == flow.Carried && divisor.Op == flow.Carried
 	}
-	return v.Is(flow.Binary, "<<") || v.Is(flow.Binary, "*") && (isLarge(v.A) || isLarge(v.B) || isScaled(v.A))
+	if dividend.Is(flow.Binary, "+") || dividend.Is(flow.Binary, "-") {
+		if dividend.Mentions(divisor) || isCount(dividend.A) {
+			return true
+		}
+	}
+	return isCount(dividend) || factor.Mentions(divisor) && (divisor.Op != flow.Const || flow.Same(factor, divisor))
+}
+
+// isPrecise reports whether the division loses too little to matter. A share that was worked out in a
+// statement of its own, or a number of periods, is an amount in its own right.
+func isPrecise(dividend, divisor *flow.Value, isInline bool) bool {
+	const largeBits = 19 // From a million on, a constant is the unit of fixed-point numbers.
+	isUnit := func(v *flow.Value) bool { return v.Op == flow.Const && v.Int.BitLen() > largeBits }
+	product := dividend
+	for product.Is(flow.Binary, "+") {
+		product = product.A.Bare()
+	}
+	for option := range product.Options() {
+		if option.Is(flow.Binary, "<<") || option.Is(flow.Binary, "*") && (!isInline || isUnit(divisor) || isUnit(option.A) || isUnit(option.B)) {
+			return true
+		}
+	}
+	return dividend.Has(flow.FromBlock) && !product.Is(flow.Binary, "*") && (divisor.Op == flow.Const || !isInline)
 }
 
 // userOf is the call of a helper that does nothing but an operation on its two arguments, or else the step of that operation.
@@ -77,5 +93,3 @@ func isWrapped(s *flow.Step) bool {
 	}
 	return first.Named(syntax.Ident, parameter.Name) && first.Next().Named(syntax.Ident, parameter.Next().Name)
 }
-
-func sameFunction(a, b *flow.Step) bool { return userOf(a).Frame == userOf(b).Frame }

@@ -47,6 +47,8 @@ func usesUp(t *flow.Trace, digest *flow.Value) bool {
 		}
 	}
 	return anyStep(t, flow.Write, func(s *flow.Step) bool {
-		return read[s.Place.Var] || t.Tests(s.Place.Var) && s.Value.Op != flow.Binary && slices.ContainsFunc(s.Place.Keys(), func(key *flow.Value) bool { return signed[key.ID] })
+		isNonce := s.Value.Is(flow.Binary, "+") && s.Value.B.Op == flow.Const &&
+			hasTest(t, flow.FromState, func(test flow.Test) bool { return test.Op == "==" && test.A.Var == s.Place.Var })
+		return read[s.Place.Var] || isNonce || t.Tests(s.Place.Var) && s.Value.Op != flow.Binary && slices.ContainsFunc(s.Place.Keys(), func(key *flow.Value) bool { return signed[key.ID] })
 	})
 }

@@ -22,7 +22,7 @@ function top(uint256 word) external pure returns (uint256 result) {
 }`,
 	File: func(p *Pass) {
 		for _, n := range p.unit.All(syntax.YulCall) {
-			if n.Name != "shl" && n.Name != "shr" && n.Name != "sar" || n.Count(syntax.Argument) != 2 {
+			if n.Name != "shl" && n.Name != "shr" && n.Name != "sar" || n.Count(syntax.Argument) != 2 || strings.HasPrefix(n.Parent.Name, "sh") && n.Parent.First() == n {
 				continue
 			}
 			first, second := n.First(), n.First().Next()

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/solhint-mcp/solhint-mcp/internal/solidity/flow"
+	"github.com/solhint-mcp/solhint-mcp/internal/solidity/sema"
 	"github.com/solhint-mcp/solhint-mcp/internal/solidity/syntax"
 )
 
@@ -59,9 +60,17 @@ func (p *Pass) opens(t *flow.Trace, write *flow.Step, g gate) bool {
 		return false
 	}
 	if isSelf {
-		return !write.Value.IsZero() && p.isGranted(g.load.Var)
+		return !write.Value.IsZero() && isGrant(write.Value) && p.isGranted(g.load.Var)
 	}
-	return true
+	return g.load.Type == nil || g.load.Type.Kind != sema.Integer || isGrant(write.Value)
+}
+
+// isGrant reports whether v is what lists an account: a flag, bits that are added to its own, or its place in a set.
+func isGrant(v *flow.Value) bool {
+	if v = v.Bare(); v.Is(flow.Binary, "|") && v.A.Op == flow.Load {
+		v = v.B
+	}
+	return v.Op == flow.Const || v.Argument() != nil || v.Op == flow.Load && v.A.Name == "length"
 }
 
 // isQuantity reports whether a variable holds amounts or times, so that having an entry is no privilege.

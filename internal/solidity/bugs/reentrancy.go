@@ -76,7 +76,7 @@ func (p *Pass) reentryAt(t *flow.Trace, call *flow.Step) *reentry {
 			continue
 		}
 		i := slices.IndexFunc(relied, func(load *flow.Value) bool { return mayBeSame(load.A, write.Place) })
-		if i < 0 || isSettled(t, write, before, after) {
+		if i < 0 || isSettled(t, write, before, after) || isOwnedBy(write.Place, call.Call.Target) {
 			continue
 		}
 		r := &reentry{call: call, write: write, read: relied[i]}
@@ -127,6 +127,14 @@ func mayBeSame(read, written *flow.Value) bool {
 		}
 	}
 	return true
+}
+
+// isOwnedBy reports whether a place belongs to a market or a pool whose id is a hash over the callee. Its users chose to trust that callee.
+func isOwnedBy(place, callee *flow.Value) bool {
+	settings := callee.Argument()
+	return settings != nil && settings != callee.Bare() && slices.ContainsFunc(place.Keys(), func(key *flow.Value) bool {
+		return key.Argument() == nil && anyWithin(key, func(v *flow.Value) bool { return v == settings })
+	})
 }
 
 // isSettled reports whether what a write changes was changed before the call as well, or is checked again after it.

@@ -20,7 +20,7 @@ modifier onlyOwner() { require(msg.sender == owner); _; }`,
 		eachTest(t, flow.FromOrigin|flow.PickedByOrigin, func(s *flow.Step, test flow.Test) {
 			a, b := test.A.Bare(), test.B.Bare()
 			const smallest = 32 // Tools that estimate gas pose as very low addresses.
-			isCompared := a.Is(flow.Global, "tx.origin") && test.Op == "==" && !b.IsSender() && (b.Op != flow.Const || b.Int.BitLen() > smallest)
+			isCompared := a.Is(flow.Global, "tx.origin") && test.Op == "==" && !b.IsSender() && !b.Has(flow.FromInput) && (b.Op != flow.Const || b.Int.BitLen() > smallest)
 			isListed := a.Op == flow.Load && a.Has(flow.PickedByOrigin) && (test.Op == "!=" && b.IsZero() && (a.Type == nil || a.Type.Kind == sema.Bool) || test.Op == "==" && b.Op == flow.Const && !b.IsZero())
 			if !isCompared && !isListed || !p.affords(t) || !t.Lasting().Has(s) || isSenderBound(t, s) {
 				return

@@ -12,7 +12,7 @@ import (
 var uninitializedState = &Rule{
 	ID: "uninitialized-state", Severity: medium,
 	Summary: "A state variable is read, and nothing ever writes it.",
-	Notes:   "It is silent when an heir could write the variable, and when the contract delegates or stores to slots by number.",
+	Notes:   "It is silent when an heir could write the variable, when the contract delegates or stores to slots by number, and for a base that only lays out the storage of another contract.",
 	Bad: `
 address payable treasury;
 function pay() external payable { treasury.transfer(msg.value); }`,
@@ -41,12 +41,31 @@ function pay() external payable { treasury.transfer(msg.value); }`,
 			for _, load := range p.trace.Loads {
 				root := load.Var.Root()
 				if decl := root.Decl; !written[root] && decl.IsStateVariable() && decl.Child(syntax.Value) == nil && load.Step != nil {
-					written[root] = true
-					p.checkUnwritten(decl, load)
+					if written[root] = true; decl.Parent == contract || !isBorrowedLayout(decl.Parent, p.contract) {
+						p.checkUnwritten(decl, load)
+					}
 				}
 			}
 		}
 	},
+}
+
+// isBorrowedLayout reports whether a base only lays out storage that other code fills, so that its heir is run by delegatecall.
+func isBorrowedLayout(base *syntax.Node, heir *flow.Contract) bool {
+	unwritten := map[*syntax.Node]bool{}
+	for member := range base.Children(syntax.Item) {
+		if member.Kind == syntax.Function {
+			return false
+		} else if member.Kind == syntax.Variable && member.Child(syntax.Value) == nil {
+			unwritten[member] = true
+		}
+	}
+	for _, t := range heir.Traces() {
+		for s := range t.All(flow.Write) {
+			delete(unwritten, s.Place.Var.Root().Decl)
+		}
+	}
+	return len(unwritten) > 2
 }
 
 func (p *Pass) checkUnwritten(decl *syntax.Node, load *flow.Value) {

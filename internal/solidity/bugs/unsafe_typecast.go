@@ -27,11 +27,15 @@ function mint(uint256 amount) external {
 	Trace: func(p *Pass, t *flow.Trace) {
 		for s := range t.All(flow.Compute) {
 			cast := s.Value
-			if cast.Op != flow.Cast || p.shown[s.Node] || p.isReinterpretation(s.Node) || !p.affords(t) {
+			const unbounded = flow.FromInput | flow.FromEther | flow.FromState | flow.FromCall | flow.FromBalance | flow.FromBlock
+			if cast.Op != flow.Cast || !cast.Has(unbounded) || p.shown[s.Node] || p.isReinterpretation(s.Node) {
 				continue
 			}
-			r := flow.RangeAt(cast.A, s, p.contract)
-			tooHigh, tooLow := r.High.Reached && r.High.Cmp(cast.Type.Max()) > 0, r.Low.Reached && r.Low.Cmp(cast.Type.Min()) < 0
+			// Checks only narrow a range, and most casts are safe without them.
+			if tooLow, tooHigh := overflows(cast, flow.RangeAt(cast.A, nil, p.contract)); !tooLow && !tooHigh || !p.affords(t) {
+				continue
+			}
+			tooLow, tooHigh := overflows(cast, flow.RangeAt(cast.A, s, p.contract))
 			if !tooHigh && !tooLow || isUnpacked(t, cast) || isCheckedLater(t, s) || !t.Lasting().Has(s) {
 				continue
 			}
@@ -46,20 +50,25 @@ function mint(uint256 amount) external {
 	},
 }
 
+func overflows(cast *flow.Value, r flow.Range) (tooLow, tooHigh bool) {
+	return r.Low.Reached && r.Low.Sign() < 0 && !cast.Type.Holds(r.Low.Int), r.High.Reached && r.High.Sign() > 0 && !cast.Type.Holds(r.High.Int)
+}
+
 // isReinterpretation reports whether a cast is there for the bits of its value: its result becomes an address, bytes or a bit field.
 func (p *Pass) isReinterpretation(cast *syntax.Node) bool {
-	user := cast.Parent
+	user, own, from := cast.Parent, p.TypeOf(cast), p.TypeOf(cast.Child(syntax.Argument))
 	for user.Kind == syntax.Tuple {
 		user = user.Parent
 	}
 	switch {
 	case p.IsCast(user):
 		to := p.TypeOf(user)
-		return to.Kind == sema.Address || to.Kind == sema.FixedBytes || to.Kind == sema.Integer && to.Bits >= p.TypeOf(cast).Bits && p.isReinterpretation(user)
+		return to.Kind == sema.Address || to.Kind == sema.FixedBytes || to.Equal(from) || to.Kind == sema.Integer && to.Bits >= own.Bits && p.isReinterpretation(user)
 	case user.Kind == syntax.Binary:
-		return user.Name == "&" || user.Name == "^" || user.Name == ">>"
+		wrapsRound := (user.Name == "+" || user.Name == "-") && own.Bits == from.Bits && user.Enclosing(syntax.Unchecked) != nil
+		return wrapsRound || user.Name == "&" || user.Name == "^" || user.Name == ">>"
 	}
-	return false
+	return user.Named(syntax.Unary, "~")
 }
 
 // isUnpacked reports whether the function also takes other bits of what is cast.
@@ -83,11 +92,11 @@ func isCheckedLater(t *flow.Trace, s *flow.Step) bool {
 				}
 			}
 		}
-		if check.Index < s.Index || check.Prev.Kind == flow.Join || !dominatesEnd(t, check) {
+		if check.Index < s.Index || !dominatesEnd(t, check) {
 			return false
 		}
-		r := flow.RangeAt(cast.A, check, nil)
-		return (!r.High.Reached || cast.Type.Holds(r.High.Int)) && (!r.Low.Reached || cast.Type.Holds(r.Low.Int)) && cast.A.Op != flow.Load
+		tooLow, tooHigh := overflows(cast, flow.RangeAt(cast.A, check, nil))
+		return !tooLow && !tooHigh && cast.A.Op != flow.Load
 	})
 }
 

@@ -22,7 +22,11 @@ function draw(uint256 verifiedRandomness, uint256 players) internal pure returns
 	Trace: func(p *Pass, t *flow.Trace) {
 		const message = "Block data decides this outcome, so a contract can work it out in the same transaction, and a validator can steer it. Use verifiable randomness, or commit and reveal"
 		for s := range t.All(flow.Compute) {
-			if v := s.Value; v.Is(flow.Binary, "%") && v.A.Has(flow.FromBlock) && !v.A.Has(flow.FromCall) && p.affords(t) && (isEntropy(v.A) || isDraw(v)) {
+			v := s.Value
+			if v.Op != flow.Binary || !v.A.Has(flow.FromBlock) || v.A.Has(flow.FromCall) {
+				continue
+			}
+			if v.Name == "%" && p.affords(t) && (isEntropy(v.A) || isDraw(v)) || v.Name == "/" && v.A.Bare().Is(flow.Builtin, "blockhash") {
 				p.reportStep(userOf(s), message)
 			}
 		}

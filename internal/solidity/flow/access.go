@@ -84,19 +84,23 @@ func (t *Trace) guards() *access {
 				levels[i] = Unclear
 			}
 		case Assume:
-			if s.Implicit {
+			if s.Implicit || !s.Value.Has(AboutSender|FromState|FromCall|FromSigner|FromUnknown) && s.Value.Op != Choice && !mayBeSecret(s.Value) {
 				continue
 			}
 			l := logic[Access]{
 				test: func(test Test) Access { return t.judge(s, test) }, unclear: Unclear, impossible: Restricted, fuel: logicFuel,
 				both: func(a, b Access) Access { return max(a, b) }, either: func(a, b Access) Access { return min(a, b) },
 			}
-			if levels[i] = l.condition(s.Value, s.Truth); levels[i] == Open && len(latches) > 0 && tests(s, latches) {
+			if levels[i] = l.condition(s.Value, s.Truth); levels[i] == Open && len(latches) > 0 && isLatched(s, latches) {
 				levels[i] = Once
 			}
 		}
 	}
 	for level := Once; level <= Restricted; level++ {
+		if level > Once && !slices.Contains(levels, level-1) {
+			t.access.avoiding[level] = t.access.avoiding[level-1]
+			continue
+		}
 		t.access.avoiding[level] = t.Avoiding(func(s *Step) bool { return levels[s.Index] >= level })
 	}
 	return t.access
@@ -142,6 +146,9 @@ func (t *Trace) judgeLeft(s *Step, test Test) Access {
 		}
 	case a.Op == Load || a.Is(Binary, "&"):
 		if entry := listEntry(a); entry != nil && (isAffirmed && test.Op != ">" || test.Op[0] == '>' && isRank(entry, b)) {
+			if t.isHolding(entry) {
+				return Open
+			}
 			t.access.checks = append(t.access.checks, Check{Step: s, Against: entry, IsList: true})
 			return Restricted
 		}
@@ -166,6 +173,14 @@ func (t *Trace) judgeLeft(s *Step, test Test) Access {
 		}
 	}
 	return Open
+}
+
+// mayBeSecret reports whether a condition compares a hash, or the contract's own code size.
+func mayBeSecret(v *Value) bool {
+	for v.Op == Not {
+		v = v.A
+	}
+	return v.Op == Binary && (v.A.Bare().Op == Builtin || v.B.Bare().Op == Builtin || !sema.IsComparison(v.Name))
 }
 
 func isHash(v *Value) bool {
@@ -199,6 +214,22 @@ func listEntry(v *Value) *Value {
 	return v
 }
 
+// isHolding reports whether the caller's entry is an amount that the function pays out or changes, and so no privilege.
+func (t *Trace) isHolding(entry *Value) bool {
+	if entry.Type == nil || entry.Type.Kind != sema.Integer || len(t.Steps) > logicFuel {
+		return false
+	}
+	return slices.ContainsFunc(t.Steps, func(s *Step) bool {
+		switch s.Kind {
+		case Write:
+			return SamePlace(s.Place, entry.A) || s.Value.Mentions(entry)
+		case Calls:
+			return slices.ContainsFunc(s.Operands(), func(v *Value) bool { return v.Mentions(entry) })
+		}
+		return false
+	})
+}
+
 // isRank reports whether an entry is a level that must be at least a constant.
 func isRank(entry, least *Value) bool {
 	return least.Op == Const && entry.Type != nil && (entry.Type.Kind == sema.Enum || entry.Type.Kind == sema.Integer && entry.Type.Bits == 8)
@@ -214,25 +245,24 @@ func (t *Trace) bindsToState(v *Value) bool {
 	return false
 }
 
-// latches lists the variables that the function sets for good. Testing one first lets it run only once.
-func (t *Trace) latches() map[*Var]bool {
+// latches lists the variables that the function may set for good, so that testing one first lets it run only once.
+// One that is set and then set again on every path may be a lock instead: for it, the list holds the last value.
+func (t *Trace) latches() map[*Var]*Value {
 	if !t.Has(Write) {
 		return nil
 	}
-	latches, writes := map[*Var]bool{}, map[*Var][]*Step{}
-	for s := range t.All(Write) {
-		if !s.Place.Has(AboutSender | AboutInput) {
-			writes[s.Place.Var] = append(writes[s.Place.Var], s)
-		}
-	}
+	latches := map[*Var]*Value{}
 	var always Steps
-	for v, steps := range writes {
-		if len(steps) > 1 && always == nil {
+	for s := range t.All(Write) {
+		if s.Place.Has(AboutSender | AboutInput) {
+			continue
+		}
+		_, isRepeat := latches[s.Place.Var]
+		if isRepeat && always == nil {
 			always = t.onEveryPath()
 		}
-		// A lock is set and then put back.
-		if last := steps[len(steps)-1]; len(steps) == 1 || !always.Has(last) {
-			latches[v] = true
+		if latches[s.Place.Var] = nil; isRepeat && always.Has(s) {
+			latches[s.Place.Var] = s.Value
 		}
 	}
 	return latches
@@ -247,33 +277,32 @@ func (t *Trace) onEveryPath() Steps {
 	return set
 }
 
-// tests reports whether an Assume depends on one of vars, other than to see that an argument differs from it.
-func tests(s *Step, vars map[*Var]bool) bool {
-	if !s.Value.Has(FromState) {
-		return false
-	}
-	return slices.ContainsFunc(Tests(s.Value, s.Truth), func(test Test) bool {
-		if test.Op == "!=" && test.Has(FromInput|FromSender) {
-			return false
+// isLatched reports whether an Assume cannot be passed again once the function has run.
+func isLatched(s *Step, latches map[*Var]*Value) bool {
+	isSetForGood := func(v *Var) bool { last, isSet := latches[v]; return isSet && last == nil }
+	return s.Value.Has(FromState) && slices.ContainsFunc(Tests(s.Value, s.Truth), func(test Test) bool {
+		if last := latches[test.A.Var]; last != nil && test.A.Op == Load && last.Op == Const && test.B.Op == Const {
+			return !compares(test.Op, last.Int.Cmp(test.B.Int))
 		}
-		return readsAny(test.A, vars, 4) || readsAny(test.B, vars, 4)
+		// That an argument differs from the old value holds nobody back.
+		return (test.Op != "!=" || !test.Has(FromInput|FromSender)) && (reads(test.A, isSetForGood, 4) || reads(test.B, isSetForGood, 4))
 	})
 }
 
-func readsAny(v *Value, vars map[*Var]bool, depth int) bool {
+// reads reports whether v is a few steps away from a load of an accepted variable, or of a part of one.
+func reads(v *Value, accept func(*Var) bool, depth int) bool {
 	if !v.Has(FromState) || depth == 0 {
 		return false
 	}
 	if v.Op == Load {
-		for part := v.Var; part != nil; part = part.Parent {
-			if vars[part] {
-				return true
-			}
+		part := v.Var
+		for part != nil && !accept(part) {
+			part = part.Parent
 		}
-		return false
+		return part != nil
 	}
-	return readsAny(v.A, vars, depth-1) || readsAny(v.B, vars, depth-1) ||
-		slices.ContainsFunc(v.Args, func(argument *Value) bool { return readsAny(argument, vars, depth-1) })
+	return reads(v.A, accept, depth-1) || reads(v.B, accept, depth-1) ||
+		slices.ContainsFunc(v.Args, func(argument *Value) bool { return reads(argument, accept, depth-1) })
 }
 
 // Lock is a variable that keeps a function from being entered while it runs.
@@ -304,9 +333,8 @@ func (t *Trace) Locks(at *Step) []Lock {
 
 // Tests reports whether some condition that the code spells out depends on a variable.
 func (t *Trace) Tests(v *Var) bool {
-	vars := map[*Var]bool{v: true}
 	for s := range t.All(Assume) {
-		if !s.Implicit && readsAny(s.Value, vars, 6) {
+		if !s.Implicit && reads(s.Value, func(other *Var) bool { return other == v }, 6) {
 			return true
 		}
 	}

@@ -129,7 +129,12 @@ func (w *walker) yulCall(n *syntax.Node) *Value {
 		return w.balance(w.global("this", n), n)
 	case "balance":
 		return w.balance(arg(0), n)
+	case "calldatasize":
+		return w.builtin("length", n, 0, w.global("msg.data", n))
 	case "calldataload":
+		if at := arg(0); at.Is(Binary, "-") && at.A.Is(Builtin, "length") && at.B.Op == Const && at.B.Int.Cmp(big.NewInt(addressSize)) == 0 {
+			return w.global("msg.sender", n) // As a forwarder appended it.
+		}
 		return w.derive(Value{Op: Part, A: w.global("msg.data", n), B: arg(0)})
 	case "sload", "tload":
 		return w.load(w.slot(arg(0), n), nil, n)
@@ -193,8 +198,9 @@ type word struct {
 }
 
 const (
-	wordSize = 32
-	anywhere = 1
+	wordSize    = 32
+	addressSize = 20
+	anywhere    = 1
 )
 
 func addressOf(v *Value) (base uint64, offset int64) {

@@ -67,7 +67,8 @@ func selectorOf(signature string) uint32 {
 	return binary.BigEndian.Uint32(sum[:])
 }
 
-func (a *Analyzer) selector(decl *syntax.Node) uint32 {
+// Selector is that of a function or a getter, or 0 if it is not known.
+func (a *Analyzer) Selector(decl *syntax.Node) uint32 {
 	selector, known := a.selectors[decl]
 	if !known {
 		if signature := a.ExternalSignature(decl); signature != "" {
@@ -139,7 +140,7 @@ func (w *walker) call(n *syntax.Node) *Value {
 	case sema.External:
 		call.Decl, call.Args, call.Static = s.Decl, w.contents(values), s.Mutability <= sema.View
 		if s.Decl != nil {
-			call.Selector = w.selector(s.Decl)
+			call.Selector = w.Selector(s.Decl)
 		}
 		return w.callOut(call, n, s.Results...)
 	case sema.Creation:
@@ -299,7 +300,7 @@ func (w *walker) builtinCall(s *sema.Signature, n *syntax.Node, call *Call, valu
 			if values[1].Op == Tuple && values[1].Type == nil {
 				arguments = values[1].Args
 			}
-			selector := constant(big.NewInt(int64(w.selector(function.Func.Decl))))
+			selector := constant(big.NewInt(int64(w.Selector(function.Func.Decl))))
 			return w.builtin("abi.encodeWithSelector", n, 0, append([]*Value{selector}, arguments...)...)
 		}
 	case "abi.decode":

@@ -88,7 +88,7 @@ func (l *logic[T]) compare(t Test) T {
 		return l.compare(Test{a.A, a.Name, a.B})
 	case sema.IsComparison(a.Name):
 		return l.compare(Test{a.A, negate(a.Name), a.B})
-	case a.Name == "^" || a.Name == "-":
+	case a.Name == "^" || a.Name == "-" && a.Type == nil:
 		return l.compare(Test{a.A, t.Op, a.B})
 	case a.Name == "||" || a.Name == "|":
 		return l.connect(a, holds, !holds)

@@ -17,6 +17,7 @@ type Contract struct {
 	Inner []*Trace
 
 	writes map[*Var][]Event
+	ranges map[*Var]Range
 }
 
 // Event is a step, with the trace that it belongs to.
@@ -111,7 +112,7 @@ func (c *Contract) Traces() []*Trace { return slices.Concat(c.Entries, c.Inner) 
 // Writes lists the steps of entries and constructors that may change a variable.
 func (c *Contract) Writes(v *Var) []Event {
 	if c.writes == nil {
-		c.writes = map[*Var][]Event{}
+		c.writes, c.ranges = map[*Var][]Event{}, map[*Var]Range{}
 		for i, t := range c.Traces() {
 			if i < len(c.Entries) || t.Routine.Has(syntax.Constructor) {
 				for s := range t.All(Write) {

@@ -156,7 +156,7 @@ func (w *walker) member(n *syntax.Node) *Value {
 		return w.derive(Value{Op: Text, Name: n.Text()})
 	case sema.Function:
 		if n.Name == "selector" && t.Func.Decl != nil {
-			return constant(big.NewInt(int64(w.selector(t.Func.Decl))))
+			return constant(big.NewInt(int64(w.Selector(t.Func.Decl))))
 		}
 	case sema.Address, sema.Contract:
 		account := w.eval(operand)

@@ -126,6 +126,12 @@ func (w *walker) choice(a, b *Value) *Value {
 	if a == b || a.ID == b.ID && !a.Has(fromChange) {
 		return a
 	}
+	// A forwarder that the contract trusts appends the caller's address to the call data.
+	for _, pair := range [...][2]*Value{{a, b}, {b, a}} {
+		if pair[0].Is(Global, "msg.sender") && pair[1].Argument().Is(Global, "msg.data") {
+			return pair[0]
+		}
+	}
 	if a.Op == Tuple && b.Op == Tuple && len(a.Args) == len(b.Args) && a.Type == nil {
 		items := make([]*Value, len(a.Args))
 		for i := range items {

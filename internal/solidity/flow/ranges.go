@@ -4,6 +4,7 @@ import (
 	"math/big"
 
 	"github.com/solhint-mcp/solhint-mcp/internal/solidity/sema"
+	"github.com/solhint-mcp/solhint-mcp/internal/solidity/syntax"
 )
 
 // Range is the numbers that a value may be.
@@ -52,6 +53,9 @@ func pick(a, b *big.Int, sign int) *big.Int {
 }
 
 func intersect(a, b Range) Range {
+	if b == anyNumber {
+		return a
+	}
 	return Range{
 		Bound{pick(a.Low.Int, b.Low.Int, 1), a.Low.Reached && b.Low.Reached},
 		Bound{pick(a.High.Int, b.High.Int, -1), a.High.Reached && b.High.Reached},
@@ -81,9 +85,12 @@ type ranger struct {
 	fuel     int
 }
 
-// RangeAt returns what v may be at a step, given the checks that every path to it passes. The contract may be nil.
+// RangeAt returns what v may be at a step, given the checks that every path to it passes. The step and the contract may be nil.
 func RangeAt(v *Value, at *Step, contract *Contract) Range {
 	r := ranger{contract: contract, fuel: logicFuel}
+	if at == nil {
+		return r.of(v, nil, 0)
+	}
 	return r.of(v, []*Step{at}, 0)
 }
 
@@ -97,8 +104,14 @@ func (r *ranger) of(v *Value, at []*Step, depth int) Range {
 		return someNumber
 	}
 	known := r.byMaking(v, at, depth+1)
+	if len(at) == 0 || depth > 0 && !known.Low.Reached && !known.High.Reached && known.High.BitLen() >= wordBits {
+		return known
+	}
 	l := logic[Range]{both: intersect, either: union, nothing: anyNumber, unclear: someNumber, impossible: noNumber, fuel: r.fuel}
 	l.test = func(t Test) Range {
+		if !t.A.Mentions(v) && !t.B.Mentions(v) {
+			return anyNumber
+		}
 		sides := t.Sides()
 		return intersect(r.byTest(v, sides[0], depth), r.byTest(v, sides[1], depth))
 	}
@@ -146,8 +159,13 @@ func (r *ranger) byMaking(v *Value, at []*Step, depth int) Range {
 	// No block is that late, no array that long, and no chain has that much ether.
 	const countBits, etherBits = 31, 95
 	switch {
-	case v.Op == Input, v.Op == Result, v.Op == Part && v.Argument() != nil, v.Is(Builtin, "abi.decode"):
+	case v.Op == Input, v.Op == Part && v.Argument() != nil, v.Is(Builtin, "abi.decode") && v.Argument() != nil:
 		return rangeOfType(v.Type, true)
+	case v.Op == Result && v.Step != nil:
+		// A contract that this one was set up with is trusted to give sensible sizes, but a token's amounts are anyone's.
+		whole := rangeOfType(v.Type, true)
+		whole.High.Reached = v.Step.Call.Target.IsCallers() || v.Has(FromBalance)
+		return whole
 	case v.Is(Global, "block.timestamp"):
 		return upTo(countBits)
 	case v.Is(Global, "msg.value"), v.Is(Builtin, "balance"):
@@ -176,22 +194,30 @@ func (r *ranger) stored(v *Value) Range {
 	if r.contract == nil || whole.High.Int == beyond {
 		return whole
 	}
-	all := noNumber
-	for _, write := range r.contract.Writes(v.Var) {
-		inner := ranger{fuel: r.fuel}
-		if write.Place.Var == v.Var && !write.Value.IsZero() {
-			written := inner.of(write.Value, []*Step{write.Step}, 0)
-			if write.Trace.Access(write.Step) != Open { // Whoever is trusted with it is trusted to keep it sensible.
-				written.Low.Reached, written.High.Reached = false, false
-			}
-			all = union(all, written)
-		}
-		r.fuel = inner.fuel
+	all, known := r.contract.ranges[v.Var]
+	if !known {
+		all = r.contract.written(v.Var)
 	}
 	if all.isEmpty() {
 		return whole
 	}
 	return intersect(all, rangeOfType(v.Type, true))
+}
+
+func (c *Contract) written(v *Var) Range {
+	all := noNumber
+	for _, write := range c.Writes(v) {
+		if write.Place.Var == v && !write.Value.IsZero() {
+			written := RangeAt(write.Value, write.Step, nil)
+			// Whoever is trusted with it is trusted to keep it sensible.
+			if (written.Low.Reached || written.High.Reached) && (write.Trace.Routine.Has(syntax.Constructor) || write.Trace.Access(write.Step) != Open) {
+				written.Low.Reached, written.High.Reached = false, false
+			}
+			all = union(all, written)
+		}
+	}
+	c.ranges[v] = all
+	return all
 }
 
 func (r *ranger) arithmetic(v *Value, at []*Step, depth int) Range {
