@@ -19,6 +19,8 @@ type directives struct {
 type mutedRange struct {
 	id          string
 	first, last int
+	// isBlock is true for a range between two comments.
+	isBlock bool
 }
 
 const lastLine = 1 << 30
@@ -31,16 +33,16 @@ func readDirectives(file *syntax.File) *directives {
 		for _, id := range ids {
 			switch form {
 			case "disable-line":
-				d.ranges = append(d.ranges, mutedRange{id, line, line})
+				d.ranges = append(d.ranges, mutedRange{id, line, line, false})
 			case "disable-previous-line":
-				d.ranges = append(d.ranges, mutedRange{id, line - 1, line - 1})
+				d.ranges = append(d.ranges, mutedRange{id, line - 1, line - 1, false})
 			case "disable-next-line":
 				// Such comments are often stacked, one for each tool.
-				d.ranges = append(d.ranges, mutedRange{id, line + 1, d.lines.Line(file.TokenAfter(comment.End()))})
+				d.ranges = append(d.ranges, mutedRange{id, line + 1, d.lines.Line(file.TokenAfter(comment.End())), false})
 			case "disable-next-item":
-				d.ranges = append(d.ranges, mutedRange{id, line, d.lines.Line(endOfItem(file, comment.End()))})
+				d.ranges = append(d.ranges, mutedRange{id, line, d.lines.Line(endOfItem(file, comment.End())), false})
 			case "disable", "disable-start":
-				d.ranges = append(d.ranges, mutedRange{id, line, lastLine})
+				d.ranges = append(d.ranges, mutedRange{id, line, lastLine, true})
 			case "enable", "disable-end":
 				d.close(id, line, tool == "solhint")
 			}
@@ -107,7 +109,7 @@ func (d *directives) mutes(rule *Rule, finding lint.Finding) bool {
 		if covers(finding.Span.Start) {
 			return true
 		}
-		if r.id != "" && (slices.ContainsFunc(finding.Related, func(other lint.Related) bool { return other.Path == "" && covers(other.Span.Start) }) ||
+		if r.id != "" && !r.isBlock && (slices.ContainsFunc(finding.Related, func(other lint.Related) bool { return other.Path == "" && covers(other.Span.Start) }) ||
 			slices.ContainsFunc(d.around(finding.Span.Start), covers)) {
 			return true
 		}

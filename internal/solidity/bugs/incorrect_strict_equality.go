@@ -22,7 +22,7 @@ function isFunded() external view returns (bool) {
 			}
 			if test.Op == "==" && isOwnBalance(held) && !test.B.IsZero() && !test.B.Has(flow.FromBalance|flow.FromUnknown) {
 				if s.Kind == flow.Exit {
-					s = &flow.Step{Node: s.Value.Node, Frame: s.Value.Step.Frame}
+					s = &flow.Step{Node: s.Value.Node, Frame: s.Value.Frame}
 				}
 				p.reportStep(s, "Anyone can send the contract a little more, after which this balance is never equal again. Compare with >= or <=, or keep count in a variable")
 			}

@@ -11,8 +11,8 @@ import (
 var rtlo = &Rule{
 	ID: "rtlo", Severity: high,
 	Summary: "An invisible character changes the direction of text, so the code that is shown is not the code that runs.",
-	Notes:   "The bad example holds U+202E in its comment.",
-	Bad:     "uint256 fee = 1; // \u202e01 = eef\u202c",
+	Notes:   "The bad example shows the character U+202E by its name, since it cannot be seen.",
+	Bad:     "uint256 fee = 1; // <U+202E>01 = eef",
 	Good:    "uint256 fee = 1; // in percent",
 	File: func(p *Pass) {
 		const lead = "\xe2" // The first byte of each of them.

@@ -41,7 +41,8 @@ function pay() external payable { treasury.transfer(msg.value); }`,
 			for _, load := range p.trace.Loads {
 				root := load.Var.Root()
 				if decl := root.Decl; !written[root] && decl.IsStateVariable() && decl.Child(syntax.Value) == nil && load.Step != nil {
-					if written[root] = true; decl.Parent == contract || !isBorrowedLayout(decl.Parent, p.contract) {
+					isBorrowed := func(base *syntax.Node) bool { return isBorrowedLayout(base, p.contract) }
+					if written[root] = true; decl.Parent == contract || !slices.ContainsFunc(p.Lineage(contract).Contracts, isBorrowed) {
 						p.checkUnwritten(decl, load)
 					}
 				}
@@ -87,7 +88,7 @@ func (p *Pass) checkUnwritten(decl *syntax.Node, load *flow.Value) {
 	if isOwn {
 		p.report(decl, message, note{load.Node, "read here"})
 	} else {
-		p.reportAt(&flow.Step{Node: load.Node, Frame: load.Step.Frame}, decl, message, note{decl, "declared here"})
+		p.reportAt(&flow.Step{Node: load.Node, Frame: load.Frame}, decl, message, note{decl, "declared here"})
 	}
 }
 

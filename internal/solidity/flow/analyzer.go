@@ -149,6 +149,7 @@ func (w *walker) run() {
 			panic(failure)
 		}
 	}()
+	w.frame = &Frame{Routine: routine}
 	w.add(Step{Kind: Start, Node: routine})
 	var arguments []*Value
 	for parameter := range routine.Children(syntax.Parameter) {
@@ -158,7 +159,7 @@ func (w *walker) run() {
 		}
 		arguments = append(arguments, w.fresh(v))
 	}
-	w.rest = func() {}
+	w.frame, w.rest = nil, func() {}
 	result, _ := w.enter(routine, nil, arguments)
 	w.frame = &Frame{Routine: routine}
 	w.add(Step{Kind: Exit, Node: routine, Value: w.content(result)})

@@ -39,7 +39,7 @@ func (w *walker) binary(operator string, a, b *Value, t *sema.Type, n *syntax.No
 			return b
 		}
 	}
-	v := w.derive(Value{Op: Binary, Name: operator, A: a, B: b, Type: t, Node: n, Step: w.at})
+	v := w.derive(Value{Op: Binary, Name: operator, A: a, B: b, Type: t, Node: n, Step: w.at, Frame: w.frame})
 	if t == nil {
 		return v
 	}

@@ -164,7 +164,7 @@ func (r *ranger) byMaking(v *Value, at []*Step, depth int) Range {
 	case v.Op == Result && v.Step != nil:
 		// A contract that this one was set up with is trusted to give sensible sizes, but a token's amounts are anyone's.
 		whole := rangeOfType(v.Type, true)
-		whole.High.Reached = v.Step.Call.Target.IsCallers() || v.Has(FromBalance)
+		whole.High.Reached = whole.High.Reached && (v.Step.Call.Target.IsCallers() || v.Has(FromBalance))
 		return whole
 	case v.Is(Global, "block.timestamp"):
 		return upTo(countBits)

@@ -169,7 +169,7 @@ func (w *walker) load(pointer *Value, t *sema.Type, n *syntax.Node) *Value {
 		for v := place.Var; v != nil; v = v.Parent {
 			version += w.versions[v]
 		}
-		v := w.keep(Value{Op: Load, From: place.From, ID: place.ID + mix(version, 1), A: place, Var: place.Var, Type: t, Node: n, Step: w.at})
+		v := w.keep(Value{Op: Load, From: place.From, ID: place.ID + mix(version, 1), A: place, Var: place.Var, Type: t, Node: n, Step: w.at, Frame: w.frame})
 		w.trace.Loads = append(w.trace.Loads, v)
 		return v
 	})

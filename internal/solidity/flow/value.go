@@ -84,6 +84,8 @@ type Value struct {
 	Node *syntax.Node
 	Var  *Var
 	Step *Step
+	// Frame is where Node runs, for a Load and a Binary.
+	Frame *Frame
 }
 
 // Has reports whether v exists and depends on any of sources.
