@@ -28,7 +28,7 @@ function sweep(address payable to) external {
 			if c.Ether == nil || c.Kind == flow.Create || !c.Target.IsCallers() || c.Ether.Has(earned) || !p.affords(t) || !isOpen(t, s) {
 				continue
 			}
-			if keepsBooks(t, s) || c.Target.Argument() != nil && isVetted(t, s, c.Target) {
+			if keepsBooks(t, s) || c.Target.Argument() != nil && isVetted(t, s, c.Target, false) {
 				continue
 			}
 			p.reportStep(s, fmt.Sprintf("Anyone can call %s and have the contract's ether sent to an account that they pick. "+

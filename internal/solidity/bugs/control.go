@@ -16,11 +16,12 @@ func isBorrowedCode(t *flow.Trace) bool {
 		hasTest(t, flow.FromState, func(test flow.Test) bool { return test.A.IsThis() && test.Op == "!=" && test.B.Op == flow.Load })
 }
 
-// isVetted reports whether every way through a step checks a value of the caller's choosing against what the contract trusts.
-func isVetted(t *flow.Trace, at *flow.Step, v *flow.Value) bool {
+// isVetted reports whether every way through a step checks a value of the caller's choosing against what the contract
+// trusts. With trustsCaller, being the caller's own address will do.
+func isVetted(t *flow.Trace, at *flow.Step, v *flow.Value, trustsCaller bool) bool {
 	v = v.Bare()
 	// The caller, or whom a trusted caller speaks for.
-	if v.Op == flow.Choice && v.Step != nil && (v.A.IsSender() || v.B.IsSender()) &&
+	if trustsCaller && v.Op == flow.Choice && v.Step != nil && (v.A.IsSender() || v.B.IsSender()) &&
 		slices.ContainsFunc(t.Checks(), func(check flow.Check) bool { return check.Step.Prev == v.Step.Prev }) {
 		return true
 	}
@@ -38,11 +39,11 @@ func isVetted(t *flow.Trace, at *flow.Step, v *flow.Value) bool {
 			isAffirmed := side.Op == "==" && !b.IsZero() || (side.Op == "!=" || side.Op == ">") && b.IsZero()
 			switch {
 			case a.Op == flow.Result && a.Step != nil:
-				if c := a.Step.Call; isAffirmed && !c.Target.IsCallers() && c.Selector != flow.BalanceOfSelector && slices.ContainsFunc(c.Args, mentions) {
+				if c := a.Step.Call; isAffirmed && c.Static && !c.Target.IsCallers() && c.Selector != flow.BalanceOfSelector && slices.ContainsFunc(c.Args, mentions) {
 					return true
 				}
 			case !mentions(a) || a.Is(flow.Builtin, "length"):
-			case a.Has(flow.FromState) && (isAffirmed || a.Has(flow.PickedBySender)), side.Op == "==" && b.Argument() == nil:
+			case a.Has(flow.FromState) && (isAffirmed || a.Has(flow.PickedBySender)), side.Op == "==" && b.Argument() == nil && (trustsCaller || !b.IsSender()):
 				return true
 			}
 		}

@@ -34,7 +34,7 @@ function id(string calldata name, string calldata symbol) external pure returns 
 				}
 				if first, second := p.ambiguousPair(t, packed); second != nil && packed.Step != nil {
 					p.reportAt(p.lastShared(packed.Step, s), packed.Node, fmt.Sprintf("Bytes can move between %s and %s without changing the hash, so different inputs collide. Hash abi.encode of them instead",
-						quote(first), quote(second)), note{s.Node, "hashed here"})
+						quote(first), quote(second)), note{packed.Node, "packed here"}, note{s.Node, "hashed here"})
 				}
 			}
 		}

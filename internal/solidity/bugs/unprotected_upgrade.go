@@ -24,7 +24,7 @@ fallback() external { (bool ok,) = logic.delegatecall(msg.data); require(ok); }`
 			if !s.Value.Has(flow.FromInput|flow.FromSender) || !s.Value.IsCallers() || s.Place.Has(flow.PickedBySender) {
 				continue
 			}
-			if use := p.implementationUse(s.Place.Var); use != nil && p.affords(t) && isOpen(t, s) && !isVetted(t, s, s.Value) {
+			if use := p.implementationUse(s.Place.Var); use != nil && p.affords(t) && isOpen(t, s) && !isVetted(t, s, s.Value, false) {
 				p.reportStep(s, fmt.Sprintf("Anyone can call %s and point `%s` at code of their own, which then runs with the proxy's storage and funds. "+
 					"Restrict who may upgrade", routineName(t.Routine), s.Place.Var), *use)
 			}

@@ -7,10 +7,7 @@ import (
 
 	"github.com/solhint-mcp/solhint-mcp/internal/solidity/sema"
 	"github.com/solhint-mcp/solhint-mcp/internal/solidity/syntax"
-	"github.com/solhint-mcp/solhint-mcp/internal/solidity/version"
 )
-
-var v050 = version.Of(0, 5, 0)
 
 // CallKind says how another account is called.
 type CallKind uint8
@@ -290,10 +287,7 @@ func (w *walker) builtinCall(s *sema.Signature, n *syntax.Node, call *Call, valu
 			call.Kind = Delegate
 		}
 		call.Selector, call.Args = decode(first)
-		if w.UnitOf(n).Predates(v050) {
-			return w.callOut(call, n, s.Results[0])
-		}
-		return w.callOut(call, n, s.Results...)
+		return w.callOut(call, n, w.TypeOf(n).Components()...)
 	case "abi.encodeCall":
 		if function := w.TypeOf(n.Child(syntax.Argument)); len(values) == 2 && function.Kind == sema.Function && function.Func.Decl != nil {
 			arguments := values[1:]

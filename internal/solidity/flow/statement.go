@@ -183,6 +183,7 @@ func (w *walker) repeat(n *syntax.Node) {
 	for _, c := range carried {
 		if b := w.local(c.name); b != nil && c.value.wasRead {
 			read(b.value, "")
+			w.use(b.value)
 		}
 	}
 	loop.Back, w.loop = w.at, loop.Parent

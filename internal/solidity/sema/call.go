@@ -180,6 +180,8 @@ func (p *Program) callType(n *syntax.Node) *Type {
 			return Unknown
 		}
 		return &Type{Kind: TypeInfo, Elem: p.TypeOf(argument).Elem}
+	case callee.Func.IsLowLevelCall() && p.UnitOf(n).Predates(v050):
+		return boolType
 	case callee.Func.Name == "abi.decode":
 		return p.decodedType(argument)
 	}
