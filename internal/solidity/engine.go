@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/solhint-mcp/solhint-mcp/internal/lint"
+	"github.com/solhint-mcp/solhint-mcp/internal/solidity/imports"
 	"github.com/solhint-mcp/solhint-mcp/internal/solidity/rules"
 	"github.com/solhint-mcp/solhint-mcp/internal/solidity/worker"
 	"github.com/solhint-mcp/solhint-mcp/internal/workspace"
@@ -77,12 +78,17 @@ func (e *Engine) Lint(ctx context.Context, job lint.Request) (lint.Result, error
 	if err != nil {
 		return lint.Result{}, err
 	}
+	edited := lint.Sources{}
+	if job.Code != nil {
+		edited[job.Code.Path] = job.Code.Text
+	}
+	graph := imports.NewReader(ctx, r.reach, r.project).Graph(ctx, edited)
 	files, err := r.each(job.Progress, func(t *target) lint.File {
 		source, err := r.read(t)
 		if err != nil {
 			return lint.File{Err: err}
 		}
-		return r.lint(t, source, nil)
+		return r.lint(t, source, graph)
 	})
 	return r.result(files), err
 }

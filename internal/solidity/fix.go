@@ -41,7 +41,7 @@ func (e *Engine) Fix(ctx context.Context, job lint.Request) (lint.Fixed, error) 
 		sources := draft.Sources
 		graph := reader.Graph(ctx, sources)
 		return r.each(nil, func(t *target) lint.File {
-			file := lint.File{Findings: r.lintNatively(t, sources[t.path], graph)}
+			file := lint.File{Findings: r.lintNatively(t, sources[t.path], graph, true)}
 			if !r.isNative() && len(t.config.Plugins) > 0 && file.Parses() {
 				file.Findings = append(file.Findings, pluginFindings(solhint(t, sources[t.path], file.Findings))...)
 			}

@@ -175,7 +175,7 @@ func (r *run) each(progress func(done, total int), work func(*target) lint.File)
 
 // lint reports on one source with the engine that the run has chosen.
 func (r *run) lint(t *target, source string, graph *imports.Graph) lint.File {
-	file := lint.File{Findings: r.lintNatively(t, source, graph)}
+	file := lint.File{Findings: r.lintNatively(t, source, graph, false)}
 	if !r.isNative() {
 		file = r.lintWithSolhint(t, source, file.Findings)
 	}
@@ -185,8 +185,8 @@ func (r *run) lint(t *target, source string, graph *imports.Graph) lint.File {
 	return file
 }
 
-func (r *run) lintNatively(t *target, source string, graph *imports.Graph) []lint.Finding {
-	return rules.Check(t.path, source, t.config.Native, &surroundings{run: r, path: t.path, graph: graph})
+func (r *run) lintNatively(t *target, source string, graph *imports.Graph, fixing bool) []lint.Finding {
+	return rules.Check(t.path, source, t.config.Native, &surroundings{run: r, path: t.path, graph: graph, fixing: fixing})
 }
 
 func (r *run) result(files []lint.File) lint.Result {

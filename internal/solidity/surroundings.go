@@ -3,15 +3,18 @@ package solidity
 import (
 	"github.com/solhint-mcp/solhint-mcp/internal/solidity/imports"
 	"github.com/solhint-mcp/solhint-mcp/internal/solidity/project"
+	"github.com/solhint-mcp/solhint-mcp/internal/solidity/sema"
+	"github.com/solhint-mcp/solhint-mcp/internal/solidity/syntax"
 )
 
 // surroundings is the project as the rules of one file see it.
 type surroundings struct {
-	run  *run
-	path string
-	// graph is nil unless the fixes will be applied. Reading every other file is
-	// not worth it just to count what is fixable, so nothing then stands in a fix's way.
+	run   *run
+	path  string
 	graph *imports.Graph
+	// fixing is true if the fixes will be applied. Reading every other file is not worth
+	// it just to count what is fixable, so otherwise nothing stands in a fix's way.
+	fixing bool
 }
 
 const importCheck = "import-path-check"
@@ -28,34 +31,38 @@ func (s *surroundings) IsScript() bool {
 	return s.run.project != nil && s.path != "" && s.run.project.Role(s.path) == project.Script
 }
 
+func (s *surroundings) Ask(n *syntax.Node, question func(*sema.Program, *syntax.Node)) {
+	s.graph.Ask(s.path, n, question)
+}
+
 func (s *surroundings) PassesOn(name string) (yes bool, doubt string) {
-	if s.graph == nil || s.path == "" {
+	if !s.fixing || s.path == "" {
 		return false, ""
 	}
 	return s.graph.PassesOn(s.path, name)
 }
 
 func (s *surroundings) Imports(name string) (yes, known bool) {
-	if s.graph == nil {
+	if !s.fixing {
 		return false, true
 	}
 	return s.graph.Imports(s.path, name)
 }
 
-func (s *surroundings) Inherits(bases []string, name string) (yes, known bool) {
-	if s.graph == nil {
+func (s *surroundings) Inherits(contract *syntax.Node, name string) (yes, known bool) {
+	if !s.fixing {
 		return false, true
 	}
-	return s.graph.Inherits(s.path, bases, name)
+	return s.graph.Inherits(s.path, contract, name)
 }
 
-func (s *surroundings) HeirHas(contract, name string) (yes bool, doubt string) {
-	if s.graph == nil || s.path == "" {
+func (s *surroundings) HeirHas(contract *syntax.Node, name string) (yes bool, doubt string) {
+	if !s.fixing || s.path == "" {
 		return false, ""
 	}
 	return s.graph.HeirHas(s.path, contract, name)
 }
 
 func (s *surroundings) ImportOrderMatters() bool {
-	return s.graph != nil && s.graph.OrderMatters(s.path)
+	return s.fixing && s.graph.OrderMatters(s.path)
 }

@@ -12,7 +12,7 @@ var avoidSha3 = &Rule{
 	Good:        `bytes32 constant ROLE = keccak256("minter");`,
 	Run: func(p *Pass) {
 		for _, name := range p.All(syntax.Ident) {
-			if name.IsBuiltin("sha3") && isValue(name) {
+			if p.isBuiltin(name, "sha3") && isValue(name) {
 				p.ReportFix(name, "Replace sha3 with keccak256", p.replaceBuiltin(name, "keccak256"))
 			}
 		}

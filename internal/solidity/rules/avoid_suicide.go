@@ -16,7 +16,7 @@ var avoidSuicide = &Rule{
 }`,
 	Run: func(p *Pass) {
 		for _, name := range p.All(syntax.Ident) {
-			if name.IsBuiltin("suicide") && name.Role == syntax.Callee && isValue(name) {
+			if p.isBuiltin(name, "suicide") && name.Role == syntax.Callee && isValue(name) {
 				p.ReportFix(name, "Replace suicide with selfdestruct", p.replaceBuiltin(name, "selfdestruct"))
 			}
 		}

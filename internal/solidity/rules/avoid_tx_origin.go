@@ -15,7 +15,7 @@ var avoidTxOrigin = &Rule{
 }`,
 	Run: func(p *Pass) {
 		for _, member := range p.All(syntax.Member) {
-			if isGlobal(member, "tx", "origin") {
+			if p.isGlobal(member, "tx", "origin") {
 				p.Report(member, "Use msg.sender instead of tx.origin")
 			}
 		}

@@ -26,7 +26,7 @@ var checkSendResult = &Rule{
 				continue
 			}
 			if call := callOf(method); call != nil && call.Count(syntax.Argument) < 3 && p.mayReturnValue(method) &&
-				(isDropped(call) || isStoredUnread(call, read)) {
+				(isDropped(call) || p.isStoredUnread(call, read)) {
 				p.Report(method, "Check the result of send; it returns false on failure")
 			}
 		}
@@ -34,14 +34,14 @@ var checkSendResult = &Rule{
 }
 
 func (p *Pass) mayReturnValue(method *syntax.Node) bool {
-	target := p.Target(method)
+	target := p.target(method)
 	return target == nil || target.Child(syntax.Result) != nil
 }
 
-func isStoredUnread(value *syntax.Node, read func() map[*syntax.Node]bool) bool {
+func (p *Pass) isStoredUnread(value *syntax.Node, read func() map[*syntax.Node]bool) bool {
 	variable := value.Parent.Child(syntax.Local)
 	if left := value.Parent.Child(syntax.Left); value.Parent.Kind == syntax.Assign && left.Kind == syntax.Ident && isDropped(value.Parent) {
-		variable = left.Decl
+		variable = p.local(left)
 	}
 	return variable != nil && variable.Role == syntax.Local && !read()[variable]
 }
@@ -50,7 +50,7 @@ func (p *Pass) readVariables() map[*syntax.Node]bool {
 	read := map[*syntax.Node]bool{}
 	for _, use := range slices.Concat(p.All(syntax.Ident), p.All(syntax.YulName)) {
 		if use.Role != syntax.Left || use.Parent.Kind != syntax.Assign {
-			read[use.Decl] = true
+			read[p.local(use)] = true
 		}
 	}
 	return read

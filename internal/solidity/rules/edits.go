@@ -51,11 +51,11 @@ func (p *Pass) strandsDoc(n *syntax.Node) bool {
 		case syntax.Declaration, syntax.Variable, syntax.ValueType, syntax.Using:
 			return true
 		case syntax.Import:
-			if next.Child(syntax.Item).Has(syntax.Used) {
+			if p.isUsed(next.Child(syntax.Item)) {
 				return false
 			}
 		case syntax.Evaluation:
-			if !isConsole(next.Child(syntax.Value).Child(syntax.Callee).Child(syntax.Operand)) {
+			if !p.isConsole(next.Child(syntax.Value).Child(syntax.Callee).Child(syntax.Operand)) {
 				return false
 			}
 		default:
@@ -87,18 +87,14 @@ func (p *Pass) replaceBuiltin(n *syntax.Node, successor string) *lint.Fix {
 // declares reports whether the file declares name for the code at n, or anywhere in its function.
 func (p *Pass) declares(n *syntax.Node, name string) bool {
 	routine := n.Enclosing(syntax.Function, syntax.Modifier)
-	return p.Lookup(n, name) != nil || routine != nil &&
+	return p.hasMember(n, name) || routine != nil &&
 		slices.ContainsFunc(p.renames().mentionsIn(routine, name), func(m *syntax.Node) bool { return m.Kind == syntax.Variable })
 }
 
 // inherits asks the project whether contract, which may be nil, gets a member called name from another file.
 func (p *Pass) inherits(contract *syntax.Node, name string) (yes, known bool) {
-	if contract == nil || len(p.ForeignBases(contract)) == 0 {
+	if contract == nil || !p.model().Lineage(contract).Partial {
 		return false, true
 	}
-	var bases []string
-	for _, base := range p.ForeignBases(contract) {
-		bases = append(bases, base.Name)
-	}
-	return p.Project.Inherits(bases, name)
+	return p.Project.Inherits(contract, name)
 }

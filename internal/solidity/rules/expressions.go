@@ -6,19 +6,9 @@ import (
 	"github.com/solhint-mcp/solhint-mcp/internal/solidity/syntax"
 )
 
-// isGlobal reports whether n is a member of a built-in object, such as tx.origin.
-func isGlobal(n *syntax.Node, object, member string) bool {
-	return n.Named(syntax.Member, member) && n.Child(syntax.Operand).IsBuiltin(object)
-}
-
 // isValue reports whether an Ident stands for a value, and not for a type or a modifier.
 func isValue(n *syntax.Node) bool {
 	return n.Role != syntax.Type && (n.Role != syntax.Callee || n.Parent.Kind != syntax.Invocation)
-}
-
-// isBuiltinMethod reports whether n is a member with one of names that no contract, library or struct of the file declares.
-func (p *Pass) isBuiltinMethod(n *syntax.Node, names ...string) bool {
-	return n.Is(syntax.Member) && slices.Contains(names, n.Name) && p.Target(n) == nil
 }
 
 // callOf returns the call that invokes callee, past any {value: v} or the old .value(v) and .gas(g). It may be nil.

@@ -31,9 +31,9 @@ var foundryNoBlockTimeNumber = &Rule{
 			return
 		}
 		for _, member := range p.All(syntax.Member) {
-			if isGlobal(member, "block", "timestamp") {
+			if p.isGlobal(member, "block", "timestamp") {
 				p.Report(member, "Use vm.getBlockTimestamp() instead of block.timestamp")
-			} else if isGlobal(member, "block", "number") {
+			} else if p.isGlobal(member, "block", "number") {
 				p.Report(member, "Use vm.getBlockNumber() instead of block.number")
 			}
 		}

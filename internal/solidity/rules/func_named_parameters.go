@@ -33,7 +33,7 @@ var funcNamedParameters = &Rule{
 	Run: func(p *Pass) {
 		for _, call := range p.All(syntax.Call) {
 			count, callee := call.Count(syntax.Argument), call.Child(syntax.Callee)
-			if count > p.option.(int) && !call.Child(syntax.Argument).Is(syntax.NamedValue) && !isGlobal(callee, "abi", callee.Name) {
+			if count > p.option.(int) && !call.Child(syntax.Argument).Is(syntax.NamedValue) && !p.isGlobal(callee, "abi", callee.Name) {
 				p.Report(call, fmt.Sprintf("Pass these %d arguments by name", count))
 			}
 		}

@@ -45,20 +45,20 @@ func (p *Pass) variablesThatNeedMemory() map[*syntax.Node]bool {
 	}
 	for n := range p.Root.Walk() {
 		for _, root := range roots(changedBy(n)) {
-			if needs[root.Decl] = true; root.Role == syntax.Operand && root.Parent.Kind != syntax.Unary {
-				written = append(written, root.Decl)
+			if needs[p.local(root)] = true; root.Role == syntax.Operand && root.Parent.Kind != syntax.Unary {
+				written = append(written, p.local(root))
 			}
 		}
 		switch n.Kind {
 		case syntax.YulName:
-			needs[n.Decl] = true
+			needs[p.local(n)] = true
 		case syntax.Declaration:
 			handOver(n.Child(syntax.Value), n.Child(syntax.Local))
 		case syntax.Assign:
-			handOver(n.Child(syntax.Right), n.Child(syntax.Left).Decl)
+			handOver(n.Child(syntax.Right), p.local(n.Child(syntax.Left)))
 		case syntax.Call:
 			argument := n.Child(syntax.Argument)
-			for parameter := range p.Target(n.Child(syntax.Callee)).Children(syntax.Parameter) {
+			for parameter := range p.ownTarget(n.Child(syntax.Callee)).Children(syntax.Parameter) {
 				if argument == nil || parameter.Parent.Has(syntax.External) {
 					break
 				}
@@ -69,7 +69,7 @@ func (p *Pass) variablesThatNeedMemory() map[*syntax.Node]bool {
 	}
 	for ; len(written) > 0; written = written[1:] {
 		for _, source := range sources[written[0]] {
-			needs[source.Decl], written = true, append(written, source.Decl)
+			needs[p.local(source)], written = true, append(written, p.local(source))
 		}
 		delete(sources, written[0])
 	}

@@ -26,9 +26,9 @@ function check(uint256 amount) pure {
 		}
 		for _, call := range p.All(syntax.Call) {
 			switch callee, first := call.Child(syntax.Callee), call.Child(syntax.Argument); {
-			case callee.IsBuiltin("require") && (first == nil || !first.Next().Is(syntax.Call)):
+			case p.isBuiltin(callee, "require") && (first == nil || !first.Next().Is(syntax.Call)):
 				p.Report(call, "Use a custom error in this require")
-			case callee.IsBuiltin("revert") && (first == nil || first.Kind == syntax.String):
+			case p.isBuiltin(callee, "revert") && (first == nil || first.Kind == syntax.String):
 				p.Report(call, "Use a custom error in this revert")
 			}
 		}

@@ -1,12 +1,11 @@
 package rules
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
-	"strconv"
-	"strings"
-	"unicode"
 
+	"github.com/solhint-mcp/solhint-mcp/internal/solidity/sema"
 	"github.com/solhint-mcp/solhint-mcp/internal/solidity/syntax"
 )
 
@@ -33,36 +32,17 @@ var gasStructPacking = &Rule{
 	},
 }
 
-// storageSize is slotSize for whatever starts and ends a slot of its own.
-func (p *Pass) storageSize(kind *syntax.Node) int {
-	switch decl := p.Target(kind); {
-	case decl.Is(syntax.Enum):
-		return 1
-	case decl.Is(syntax.Contract):
-		return 20
-	case decl.Is(syntax.ValueType):
-		kind = decl.Child(syntax.Type)
-	}
-	if kind.Kind != syntax.ElementaryType {
+// storageSize is slotSize for whatever starts and ends a slot of its own, and for what is unknown.
+func (p *Pass) storageSize(name *syntax.Node) int {
+	if name.Kind == syntax.Mapping || name.Kind == syntax.ArrayType {
 		return slotSize
 	}
-	switch kind.Name {
-	case "bool", "byte":
-		return 1
-	case "address":
-		return 20
-	case "fixed", "ufixed":
-		return 16
-	}
-	digits, _, _ := strings.Cut(strings.TrimLeftFunc(kind.Name, unicode.IsLetter), "x")
-	switch size, err := strconv.Atoi(digits); {
-	case err != nil:
-		return slotSize
-	case strings.HasPrefix(kind.Name, "bytes"):
-		return size
-	default:
-		return size / 8
-	}
+	return cmp.Or(known(p, name, func(model *sema.Program, n *syntax.Node) (int, bool) {
+		if t := model.Denoted(n); t.IsValue() {
+			return int(model.StorageSize(t).Int64()), true
+		}
+		return 0, model.Denoted(n).Known()
+	}), slotSize)
 }
 
 func slotsInOrder(sizes []int) int {

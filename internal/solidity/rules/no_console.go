@@ -28,12 +28,12 @@ function deposit(uint256 amount) {
 	Run: func(p *Pass) {
 		for _, method := range p.All(syntax.Member) {
 			if method.Role == syntax.Callee && method.Parent.Kind == syntax.Call && strings.HasPrefix(method.Name, "log") {
-				if object := method.Child(syntax.Operand); isConsole(object) {
+				if object := method.Child(syntax.Operand); p.isConsole(object) {
 					p.ReportFix(method.Parent, "Remove this "+object.Name+"."+method.Name, p.removeLog(method.Parent))
 				}
 			}
 		}
-		isUsed := sync.OnceValue(func() bool { return slices.ContainsFunc(p.All(syntax.Ident), isConsole) })
+		isUsed := sync.OnceValue(func() bool { return slices.ContainsFunc(p.All(syntax.Ident), p.isConsole) })
 		for _, directive := range p.All(syntax.Import) {
 			switch directive.ImportPath() {
 			case "hardhat/console.sol", "forge-std/console.sol", "forge-std/console2.sol":
@@ -43,8 +43,8 @@ function deposit(uint256 amount) {
 	},
 }
 
-func isConsole(n *syntax.Node) bool {
-	return (n.Named(syntax.Ident, "console") || n.Named(syntax.Ident, "console2")) && !n.Decl.Is(syntax.Variable)
+func (p *Pass) isConsole(n *syntax.Node) bool {
+	return (n.Named(syntax.Ident, "console") || n.Named(syntax.Ident, "console2")) && !p.ownTarget(n).Is(syntax.Variable)
 }
 
 func (p *Pass) removeLog(call *syntax.Node) *lint.Fix {
@@ -67,7 +67,7 @@ func (p *Pass) removeLog(call *syntax.Node) *lint.Fix {
 	if p.Project.IsScript() {
 		fix.Withheld = "a script's logs are its output"
 	}
-	if own := p.Target(method); own != nil && !own.Has(syntax.View|syntax.Pure) || own == nil && !isStandardLog(method.Name) {
+	if logs := p.targets(method); slices.ContainsFunc(logs, mayChangeState) || len(logs) == 0 && !isStandardLog(method.Name) {
 		fix.Withheld = method.Name + " may do more than log"
 	}
 	for n := range call.Walk() {
@@ -81,17 +81,19 @@ func (p *Pass) removeLog(call *syntax.Node) *lint.Fix {
 	return fix
 }
 
+func mayChangeState(function *syntax.Node) bool { return !function.Has(syntax.View | syntax.Pure) }
+
 func isStandardLog(name string) bool {
 	return slices.Contains([]string{"log", "logAddress", "logBool", "logBytes", "logInt", "logString", "logUint"}, strings.TrimRight(name, "0123456789"))
 }
 
 // isInert reports whether calling callee changes nothing and checks nothing. With lookInside, it may be a short function of the file.
 func (p *Pass) isInert(callee *syntax.Node, lookInside bool) bool {
-	if decl := p.Target(callee); decl != nil {
-		for overload := range decl.Overloads() {
+	if overloads := p.targets(callee); len(overloads) > 0 {
+		for _, overload := range overloads {
 			isGetter := overload.Kind == syntax.Variable && !overload.Child(syntax.Type).Is(syntax.FunctionType)
 			isType := overload.Kind == syntax.Contract || overload.Kind == syntax.Struct || overload.Kind == syntax.Enum
-			if !isGetter && !isType && (!lookInside || !p.onlyComputes(overload)) {
+			if !isGetter && !isType && (!lookInside || overload.File != p.File || !p.onlyComputes(overload)) {
 				return false
 			}
 		}
@@ -101,7 +103,7 @@ func (p *Pass) isInert(callee *syntax.Node, lookInside bool) bool {
 	case syntax.ElementaryType:
 		return true
 	case syntax.Member:
-		return isGlobal(callee, "abi", callee.Name) || callee.Child(syntax.Operand).Kind == syntax.ElementaryType
+		return p.isGlobal(callee, "abi", callee.Name) || callee.Child(syntax.Operand).Kind == syntax.ElementaryType
 	case syntax.Ident:
 		return slices.Contains([]string{
 			"addmod", "blobhash", "blockhash", "ecrecover", "gasleft", "keccak256", "mulmod", "payable", "ripemd160", "sha256", "type",
@@ -120,7 +122,7 @@ func (p *Pass) onlyComputes(function *syntax.Node) bool {
 		case syntax.Invocation, syntax.Throw, syntax.Assembly:
 			return false
 		case syntax.Call:
-			if !isConsole(callee.Child(syntax.Operand)) && !p.isInert(callee, false) {
+			if !p.isConsole(callee.Child(syntax.Operand)) && !p.isInert(callee, false) {
 				return false
 			}
 		}
@@ -131,7 +133,7 @@ func (p *Pass) onlyComputes(function *syntax.Node) bool {
 func (p *Pass) removeConsoleImport(directive *syntax.Node, consoleIsUsed bool) *lint.Fix {
 	names := []string{"console", "console2"}
 	for name := range directive.Children(syntax.Item) {
-		names, consoleIsUsed = append(names, name.Name), consoleIsUsed || name.Has(syntax.Used)
+		names, consoleIsUsed = append(names, name.Name), consoleIsUsed || p.isUsed(name)
 	}
 	switch {
 	case consoleIsUsed:

@@ -21,7 +21,7 @@ var noImmutableBeforeDeclaration = &Rule{
 				continue
 			}
 			for n := range variable.Child(syntax.Value).Walk() {
-				if read := p.Target(n); read.Has(syntax.Immutable) && read.Parent == variable.Parent && read.Start() > variable.Start() {
+				if read := p.ownTarget(n); read.Has(syntax.Immutable) && read.Parent == variable.Parent && read.Start() > variable.Start() {
 					p.Report(variable, "Declare the immutable "+read.Name+" before "+variable.Name+", which reads it")
 				}
 			}

@@ -29,7 +29,7 @@ contract Pool is Vault {}`,
 			unused, safe := map[*syntax.Node]bool{}, map[*syntax.Node]bool{}
 			doubt := ""
 			for name := range directive.Children(syntax.Item) {
-				if !name.Has(syntax.Used) && len(inheritdocs()[name.Name]) == 0 && !p.Muted(name) {
+				if !p.isUsed(name) && len(inheritdocs()[name.Name]) == 0 && !p.Muted(name) {
 					unused[name] = true
 					if onlyImports {
 						continue

@@ -16,7 +16,7 @@ var noUnusedVars = &Rule{
 	Bad:   `function fee(uint256 amount) pure returns (uint256) { return 30; }`,
 	Good:  `function fee(uint256) pure returns (uint256) { return 30; }`,
 	Run: func(p *Pass) {
-		isUnused := func(variable *syntax.Node) bool { return !variable.Has(syntax.Used) && variable.Name != "" }
+		isUnused := func(variable *syntax.Node) bool { return !p.isUsed(variable) && variable.Name != "" }
 		for _, variables := range [...][]*syntax.Node{p.All(syntax.Variable), p.All(syntax.YulVariable)} {
 			for _, variable := range variables {
 				if variable.Role == syntax.Local && isUnused(variable) {

@@ -11,7 +11,7 @@ var notRelyOnBlockHash = &Rule{
 	Good:        `function roll(IRandomness oracle) view returns (bytes32) { return oracle.latest(); }`,
 	Run: func(p *Pass) {
 		for _, member := range p.All(syntax.Member) {
-			if isGlobal(member, "block", "blockhash") {
+			if p.isGlobal(member, "block", "blockhash") {
 				p.Report(member, "Replace block.blockhash with a source that block producers cannot steer")
 			}
 		}

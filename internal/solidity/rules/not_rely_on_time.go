@@ -11,12 +11,12 @@ var notRelyOnTime = &Rule{
 	Run: func(p *Pass) {
 		const message = "Make sure that a shift of some seconds in the block's time does no harm"
 		for _, member := range p.All(syntax.Member) {
-			if isGlobal(member, "block", "timestamp") {
+			if p.isGlobal(member, "block", "timestamp") {
 				p.Report(member, message)
 			}
 		}
 		for _, name := range p.All(syntax.Ident) {
-			if name.IsBuiltin("now") && isValue(name) {
+			if p.isBuiltin(name, "now") && isValue(name) {
 				p.Report(name, message)
 			}
 		}

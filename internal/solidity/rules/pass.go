@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"github.com/solhint-mcp/solhint-mcp/internal/lint"
+	"github.com/solhint-mcp/solhint-mcp/internal/solidity/sema"
 	"github.com/solhint-mcp/solhint-mcp/internal/solidity/syntax"
 	"github.com/solhint-mcp/solhint-mcp/internal/solidity/version"
 )
@@ -16,15 +17,17 @@ type Project interface {
 	Finds(importPath string, folders []string) bool
 	// IsScript reports whether the file is a script, which is run and not deployed.
 	IsScript() bool
+	// Ask gives question the model of the whole project, and the twin of n in it. It may read other files.
+	Ask(n *syntax.Node, question func(model *sema.Program, twin *syntax.Node))
 	// PassesOn reports whether another file gets name by importing this one.
 	// If none is known to, doubt says why that cannot be ruled out.
 	PassesOn(name string) (yes bool, doubt string)
 	// Imports says whether this file's global imports bring in name.
 	Imports(name string) (yes, known bool)
-	// Inherits says whether bases, which other files declare, hand down a member called name.
-	Inherits(bases []string, name string) (yes, known bool)
+	// Inherits says whether a base in another file hands contract a member called name.
+	Inherits(contract *syntax.Node, name string) (yes, known bool)
 	// HeirHas reports whether some contract derives from contract and has, or inherits, a member called name.
-	HeirHas(contract, name string) (yes bool, doubt string)
+	HeirHas(contract *syntax.Node, name string) (yes bool, doubt string)
 	// ImportOrderMatters reports whether the file's imports lead to a cycle that a contract inherits across.
 	// The compiler then rejects some orders of imports.
 	ImportOrderMatters() bool
@@ -43,6 +46,8 @@ type Pass struct {
 	directives directives
 	findings   []lint.Finding
 	// What several rules need is worked out once, on first use.
+	alone    *sema.Program
+	used     []bool
 	versions *version.Range
 	renamer  *renamer
 }
@@ -52,13 +57,13 @@ func Check(path, source string, settings []Setting, project Project) []lint.Find
 	source = lint.WithoutLoneCR(source)
 	lines := lint.NewLines(source)
 	file, err := syntax.Parse(source)
+	defer file.Release()
 	if failure, ok := errors.AsType[*syntax.ParseError](err); ok {
 		span := lint.Span{Source: source, Start: failure.Offset, End: failure.Offset}
 		mistake := []lint.Finding{{Severity: lint.Error, Span: span, Message: "Parse error: " + failure.Message}}
 		lines.Locate(mistake)
 		return mistake
 	}
-	defer file.Release()
 	p := &Pass{File: file, Path: path, Project: project, lines: lines, directives: readDirectives(file.Comments, lines)}
 	scratch := scratches.Get().(*[]lint.Finding)
 	p.findings = *scratch
@@ -100,17 +105,10 @@ func (p *Pass) Muted(n *syntax.Node) bool {
 // Versions are the compilers that all of the file's pragmas allow. It is empty if the file does not say.
 func (p *Pass) Versions() version.Range {
 	if p.versions == nil {
-		for _, pragma := range p.All(syntax.Pragma) {
-			if allowed, err := version.Parse(pragma.Child(syntax.Value).Name); pragma.Name == "solidity" && err == nil {
-				if p.versions != nil {
-					allowed = allowed.Intersect(*p.versions)
-				}
-				p.versions = &allowed
-			}
+		allowed, stated := sema.Pragmas(p.File)
+		if p.versions = &allowed; !stated {
+			allowed = nil
 		}
-	}
-	if p.versions == nil {
-		p.versions = new(version.Range)
 	}
 	return *p.versions
 }

@@ -5,6 +5,7 @@ import (
 	"sync"
 
 	"github.com/solhint-mcp/solhint-mcp/internal/lint"
+	"github.com/solhint-mcp/solhint-mcp/internal/solidity/sema"
 	"github.com/solhint-mcp/solhint-mcp/internal/solidity/syntax"
 	"github.com/solhint-mcp/solhint-mcp/internal/solidity/version"
 )
@@ -17,21 +18,23 @@ var payableFallback = &Rule{
 	Bad:      `contract Vault { fallback() external {} }`,
 	Good:     `contract Vault { fallback() external payable {} }`,
 	Run: func(p *Pass) {
-		receives, anyOverride := map[*syntax.Node]bool{}, false
-		for _, function := range p.All(syntax.Function) {
-			if function.Has(syntax.Receive) {
-				receives[function.Parent] = true
-			}
-			anyOverride = anyOverride || function.Has(syntax.Fallback) && function.Has(syntax.Overrides)
-		}
+		anyOverride := slices.ContainsFunc(p.All(syntax.Function), func(function *syntax.Node) bool {
+			return function.Has(syntax.Fallback) && function.Has(syntax.Overrides)
+		})
 		converted := sync.OnceValue(p.convertedFromPlainAddresses)
 		for _, function := range p.All(syntax.Function) {
-			if function.Has(syntax.Fallback) && !function.Has(syntax.Payable) && isConcreteContract(function.Parent) &&
-				!slices.ContainsFunc(p.Lineage(function.Parent), func(contract *syntax.Node) bool { return receives[contract] }) {
+			if function.Has(syntax.Fallback) && !function.Has(syntax.Payable) && isConcreteContract(function.Parent) && !p.receives(function.Parent) {
 				p.ReportFix(function, "Make the fallback function payable, or add a receive function", p.makePayable(function, anyOverride, converted()[function.Parent]))
 			}
 		}
 	},
+}
+
+func (p *Pass) receives(contract *syntax.Node) bool {
+	return known(p, contract, func(model *sema.Program, n *syntax.Node) (bool, bool) {
+		has := model.InheritedSpecial(n, syntax.Receive) != nil
+		return has, has || !model.Lineage(n).Partial
+	})
 }
 
 // convertedFromPlainAddresses holds the contracts C, and their bases, of each C(a) whose a is not marked payable.
@@ -42,9 +45,9 @@ func (p *Pass) convertedFromPlainAddresses() map[*syntax.Node]bool {
 	}
 	for _, call := range p.All(syntax.Call) {
 		address := call.Child(syntax.Argument)
-		if contract := p.Target(call.Child(syntax.Callee)); contract.Is(syntax.Contract) &&
-			!address.Child(syntax.Callee).IsBuiltin("payable") && !p.Target(address).Child(syntax.Type).Has(syntax.Payable) {
-			for _, ancestor := range p.Lineage(contract) {
+		if contract := p.ownTarget(call.Child(syntax.Callee)); contract.Is(syntax.Contract) &&
+			!p.isBuiltin(address.Child(syntax.Callee), "payable") && !p.ownTarget(address).Child(syntax.Type).Has(syntax.Payable) {
+			for _, ancestor := range p.lineage(contract) {
 				converted[ancestor] = true
 			}
 		}

@@ -23,7 +23,7 @@ var reasonString = &Rule{
 		limit := p.option.(int)
 		for _, call := range p.All(syntax.Call) {
 			callee, reason := call.Child(syntax.Callee), call.Child(syntax.Argument)
-			if !callee.IsBuiltin("require") && !callee.IsBuiltin("revert") {
+			if !p.isBuiltin(callee, "require") && !p.isBuiltin(callee, "revert") {
 				continue
 			}
 			if callee.Name == "require" && reason != nil {

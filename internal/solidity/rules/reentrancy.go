@@ -87,24 +87,25 @@ func (f *transferFlow) follow(n *syntax.Node, transferred bool) bool {
 	}
 	changes, transfers := false, false
 	for part := range n.Walk() {
-		changes = changes || transferred && changesState(part)
+		changes = changes || transferred && f.p.changesState(part)
 		transfers = transfers || isTransfer(part)
 	}
 	if changes {
 		f.p.Report(n, "Move this change of state above the transfer")
 	}
-	return (transferred || transfers) && !endsFunction(n)
+	return (transferred || transfers) && !f.p.endsFunction(n)
 }
 
-func changesState(n *syntax.Node) bool {
+func (p *Pass) changesState(n *syntax.Node) bool {
 	return slices.ContainsFunc(roots(changedBy(n)), func(root *syntax.Node) bool {
 		// What the file does not declare can only be inherited state. Assigning to a storage pointer merely repoints it.
-		throughPointer := root.Decl.Has(syntax.Storage) && (root.Parent.Kind == syntax.Member || root.Parent.Kind == syntax.Index)
-		return root.Decl == nil || root.Decl.IsStateVariable() || throughPointer
+		decl := p.ownTarget(root)
+		throughPointer := decl.Has(syntax.Storage) && (root.Parent.Kind == syntax.Member || root.Parent.Kind == syntax.Index)
+		return decl == nil || decl.IsStateVariable() || throughPointer
 	})
 }
 
-func endsFunction(statement *syntax.Node) bool {
+func (p *Pass) endsFunction(statement *syntax.Node) bool {
 	return statement.Kind == syntax.Return || statement.Kind == syntax.Revert || statement.Kind == syntax.Throw ||
-		statement.Kind == syntax.Evaluation && statement.Child(syntax.Value).Child(syntax.Callee).IsBuiltin("revert")
+		statement.Kind == syntax.Evaluation && p.isBuiltin(statement.Child(syntax.Value).Child(syntax.Callee), "revert")
 }

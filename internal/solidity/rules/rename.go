@@ -35,11 +35,10 @@ func (p *Pass) namesakes(decl *syntax.Node) []*syntax.Node {
 	if !isMember(decl) {
 		return []*syntax.Node{decl}
 	}
-	own := slices.Collect(p.Member(decl.Parent, decl.Name).Overloads())
+	own := p.model().Declared(decl.Parent, decl.Name)
 	isHidden := !slices.ContainsFunc(own, func(n *syntax.Node) bool { return !n.Has(syntax.Private) })
-	if isHidden && decl.Parent.Kind == syntax.Contract && !slices.ContainsFunc(p.Lineage(decl.Parent)[1:], func(base *syntax.Node) bool {
-		inherited := p.Member(base, decl.Name)
-		return inherited != nil && !inherited.Has(syntax.Private)
+	if isHidden && decl.Parent.Kind == syntax.Contract && !slices.ContainsFunc(p.lineage(decl.Parent)[1:], func(base *syntax.Node) bool {
+		return slices.ContainsFunc(p.model().Declared(base, decl.Name), func(n *syntax.Node) bool { return !n.Has(syntax.Private) })
 	}) {
 		return own
 	}
@@ -70,7 +69,8 @@ func (p *Pass) renameGroup(group []*syntax.Node, name string) *lint.Fix {
 func (p *Pass) renameEdits(decl *syntax.Node, name string) []lint.Edit {
 	edits := []lint.Edit{replaceName(decl, name)}
 	for _, use := range p.renamer.uses[decl] {
-		edits = append(edits, replaceName(use, name))
+		// In old assembly, the name may have a suffix such as _slot.
+		edits = append(edits, lint.Edit{Start: use.NameStart(), End: use.NameStart() + len(decl.Name), Text: name})
 	}
 	switch {
 	case decl.Kind == syntax.Contract:
@@ -152,7 +152,7 @@ func (p *Pass) renameObstacle(decl *syntax.Node, name string) (obstacle, doubt s
 	sharesName, _ := p.inherits(decl.Parent, decl.Name)
 	heirHas := false
 	if decl.Kind == syntax.Function {
-		heirHas, doubt = p.Project.HeirHas(decl.Parent.Name, name)
+		heirHas, doubt = p.Project.HeirHas(decl.Parent, name)
 	}
 	switch {
 	case inherited:
@@ -184,7 +184,7 @@ func (p *Pass) isTaken(decl *syntax.Node, name string) bool {
 		return r.labels[familyName{decl.Parent, name}]
 	case decl.Parent.Kind == syntax.SourceUnit:
 		return len(r.mentions[name]) > 0
-	case p.Lookup(decl, name) != nil:
+	case p.hasMember(decl, name):
 		return true
 	case !isMember(decl):
 		return len(r.mentionsIn(decl.Enclosing(syntax.Function, syntax.Modifier), name)) > 0

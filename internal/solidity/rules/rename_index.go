@@ -43,7 +43,7 @@ func (p *Pass) renames() *renamer {
 		labels: map[familyName]bool{}, planned: map[string]string{}, fixes: map[*syntax.Node]*lint.Fix{},
 	}
 	for _, contract := range p.All(syntax.Contract) {
-		for _, ancestor := range p.Lineage(contract) {
+		for _, ancestor := range p.lineage(contract) {
 			if a, b := r.familyOf(contract), r.familyOf(ancestor); a != b {
 				r.family[a] = b
 			}
@@ -75,11 +75,13 @@ func (r *renamer) familyOf(container *syntax.Node) *syntax.Node {
 func (r *renamer) index(p *Pass, n *syntax.Node) {
 	switch n.Kind {
 	case syntax.Member:
-		r.addUse(p.Target(n), n)
+		if decl := p.target(n); decl != nil || !p.isBuiltinMember(n) {
+			r.addUse(decl, n)
+		}
 	case syntax.Ident, syntax.YulName:
 		r.mentions[n.Name] = append(r.mentions[n.Name], n)
-		if n.Decl != nil {
-			r.addUse(n.Decl, n)
+		if decl := p.ownTarget(n); decl != nil {
+			r.addUse(decl, n)
 		}
 	case syntax.Variable, syntax.Function, syntax.Modifier, syntax.Event, syntax.Error, syntax.Struct, syntax.Enum,
 		syntax.ValueType, syntax.Contract, syntax.ImportedName, syntax.YulVariable, syntax.YulFunction:
@@ -105,20 +107,13 @@ func (r *renamer) addUse(decl, use *syntax.Node) {
 
 // labelTarget finds the parameter or field that the label of a named argument means.
 func (r *renamer) labelTarget(p *Pass, label *syntax.Node) *syntax.Node {
-	callee := p.Target(label.Parent.Child(syntax.Callee))
-	if callee.Is(syntax.Struct) {
-		return p.Member(callee, label.Name)
-	}
-	if callee == nil || len(r.members[familyName{r.familyOf(callee.Parent), callee.Name}]) != 1 ||
-		callee.Count(syntax.Parameter) != label.Parent.Count(syntax.Argument) {
+	decl := p.target(label)
+	// A label goes by the function that the call names, and another may override that.
+	if decl != nil && decl.Role == syntax.Parameter && decl.File == p.File &&
+		len(r.members[familyName{r.familyOf(decl.Parent.Parent), decl.Parent.Name}]) != 1 {
 		return nil
 	}
-	for parameter := range callee.Children(syntax.Parameter) {
-		if parameter.Name == label.Name {
-			return parameter
-		}
-	}
-	return nil
+	return decl
 }
 
 // isMember reports whether a file or a contract declares n.

@@ -9,7 +9,7 @@ import (
 // Local returns the parameter, local variable or assembly declaration that an Ident,
 // YulName or YulCall means, or that a YulVariable hides. It may be nil, and never reads another file.
 func (p *Program) Local(n *syntax.Node) *syntax.Node {
-	if n.Owner.Kind == syntax.Variable && IsMember(n.Owner) {
+	if n.Owner == nil || n.Owner.Kind == syntax.Variable && IsMember(n.Owner) {
 		return nil
 	}
 	u := p.tables(n)

@@ -30,11 +30,15 @@ type Program struct {
 	sources Sources
 	byPath  map[string]*Unit
 	byTree  map[*syntax.File]*Unit
+	units   []*Unit
 	last    *Unit
 	// declarers lists, for each name, the indexed units that have it at their top.
 	declarers map[string][]*Unit
 	// contested lists the names that have several.
 	contested []string
+	// damaged lists the indexed units that have syntax errors.
+	damaged  []*Unit
+	closures Components
 
 	scopes    map[*syntax.Node]*scope
 	constants map[*syntax.Node]*big.Rat
@@ -86,7 +90,7 @@ func (p *Program) Unit(path string) *Unit {
 	}
 	if tree := p.sources.Tree(path); tree != nil {
 		u = &Unit{File: tree, Path: path, program: p, index: len(p.byTree)}
-		p.byTree[tree] = u
+		p.byTree[tree], p.units = u, append(p.units, u)
 	}
 	p.byPath[path] = u
 	return u
@@ -149,6 +153,28 @@ func (u *Unit) MayPredate(v version.Version) bool { return u.Versions().Min() < 
 
 // Predates reports whether only compilers older than v may build the file.
 func (u *Unit) Predates(v version.Version) bool { return !u.Versions().Reaches(v) }
+
+// OwnVersions are the compilers that a file's pragmas allow. Where they name none, that is the latest.
+func OwnVersions(tree *syntax.File) version.Range {
+	if allowed, stated := Pragmas(tree); stated && len(allowed) > 0 {
+		return allowed
+	}
+	return version.From(version.Latest)
+}
+
+// alone is the Sources of one file, to which every other is missing.
+type alone struct{ tree *syntax.File }
+
+func (alone) Resolve(_, _ string) string      { return "" }
+func (a alone) Tree(string) *syntax.File      { return a.tree }
+func (a alone) Versions(string) version.Range { return OwnVersions(a.tree) }
+
+// Alone makes a program of one file. It reads nothing, and what the file imports is unknown to it.
+func Alone(tree *syntax.File) *Program {
+	p := New(alone{tree})
+	p.Unit("")
+	return p
+}
 
 // Pragmas returns the compilers that all of a file's pragmas allow, and whether it has any that can be read.
 func Pragmas(tree *syntax.File) (allowed version.Range, stated bool) {

@@ -19,7 +19,6 @@ type File struct {
 	Garbled bool
 
 	byKind [kindCount][]*Node
-	scopes map[*Node]*scope
 
 	tokens []token
 	slabs  []*[slabSize]Node
@@ -63,6 +62,9 @@ func (f *File) newNode(kind Kind, start int32) *Node {
 	f.used++
 	return n
 }
+
+// Node returns the node with that ID. Two trees of one text number their nodes alike.
+func (f *File) Node(id int) *Node { return &f.slabs[id/slabSize][id%slabSize] }
 
 // NodeCount is one more than the highest ID.
 func (f *File) NodeCount() int { return f.used }

@@ -161,8 +161,6 @@ const (
 	Sliced
 	// Damaged marks a contract that lost a member to a syntax error, and any other declaration that holds one.
 	Damaged
-	// Used marks a declaration that some name in the file resolves to.
-	Used
 
 	Visibility = Public | External | Internal | Private
 	Mutability = Pure | View | Payable

@@ -11,6 +11,8 @@ type Tag struct {
 	// Subject is the word after the tag, if there is one, and SubjectStart its offset in the file.
 	Subject      string
 	SubjectStart int
+	// Path is Subject with any dots and names that follow it.
+	Path string
 }
 
 // Tags yields the tags of those comments that are NatSpec.
@@ -23,8 +25,9 @@ func Tags(comments []Comment) iter.Seq[Tag] {
 			for _, rest, found := strings.Cut(comment.Text, "@"); found; _, rest, found = strings.Cut(rest, "@") {
 				tag := Tag{Name: leadingWord(rest)}
 				rest = rest[len(tag.Name):]
-				if spaced := strings.TrimLeft(rest, " \t\r\n"); len(spaced) < len(rest) {
+				if spaced := skipBlanks(rest, comment); len(spaced) < len(rest) {
 					tag.Subject, tag.SubjectStart = leadingWord(spaced), comment.End()-len(spaced)
+					tag.Path = spaced[:len(spaced)-len(strings.TrimLeftFunc(spaced, func(r rune) bool { return r == '.' || r < 128 && wordBytes[r] }))]
 				}
 				if !yield(tag) {
 					return
@@ -32,6 +35,15 @@ func Tags(comments []Comment) iter.Seq[Tag] {
 			}
 		}
 	}
+}
+
+// skipBlanks also passes the star that starts the next line of a block.
+func skipBlanks(text string, comment Comment) string {
+	text = strings.TrimLeft(text, " \t")
+	if comment.Text[1] == '*' && strings.IndexAny(text, "\r\n") == 0 {
+		return strings.TrimLeft(text, " \t\r\n*")
+	}
+	return text
 }
 
 func leadingWord(text string) string {

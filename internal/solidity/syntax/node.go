@@ -1,5 +1,5 @@
-// Package syntax parses Solidity 0.4 through 0.8, Yul included, and resolves
-// the names that a file declares.
+// Package syntax parses Solidity 0.4 through 0.8, Yul included. A tree never
+// changes once it is parsed; package sema says what its names mean.
 //
 // Every node is the same struct: its Kind says what it is, and its Role what it
 // is to its parent. That lets the nodes of a file share a few reusable slabs,
@@ -22,9 +22,6 @@ type Node struct {
 	Parent *Node
 	// Owner is the nearest ancestor that is not an expression or a type.
 	Owner *Node
-	// Decl is what an Ident or YulName refers to, if the file declares it. On a
-	// member of a file or contract, it is the next member with the same name.
-	Decl *Node
 
 	first, next *Node
 }
@@ -130,18 +127,6 @@ func (n *Node) Enclosing(kinds ...Kind) *Node {
 
 // IsStateVariable reports whether n is a variable or constant of a contract.
 func (n *Node) IsStateVariable() bool { return n.Is(Variable) && n.Parent.Kind == Contract }
-
-// IsBuiltin reports whether n is that identifier, and the file does not declare it.
-func (n *Node) IsBuiltin(name string) bool { return n.Named(Ident, name) && n.Decl == nil }
-
-// Overloads yields the declaration n and the later members of its scope with the same name.
-func (n *Node) Overloads() iter.Seq[*Node] {
-	return func(yield func(*Node) bool) {
-		for at := n; at != nil && yield(at); {
-			at = at.Decl
-		}
-	}
-}
 
 // Unparen returns n without the parentheses around it.
 func (n *Node) Unparen() *Node {

@@ -55,7 +55,7 @@ func Parse(source string) (*File, error) {
 	p := parser{file: file, lexProblems: file.lex()}
 	p.load()
 	file.Root = p.sourceUnit()
-	file.resolve()
+	file.index()
 	if len(file.Errors) > 0 {
 		return file, file.Errors[0]
 	}

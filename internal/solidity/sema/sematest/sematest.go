@@ -54,8 +54,5 @@ func (s *Sources) Versions(file string) version.Range {
 	if s.Compilers != nil {
 		return s.Compilers
 	}
-	if allowed, stated := sema.Pragmas(s.Tree(file)); stated && len(allowed) > 0 {
-		return allowed
-	}
-	return version.From(version.Latest)
+	return sema.OwnVersions(s.Tree(file))
 }
