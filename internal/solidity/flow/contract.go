@@ -68,8 +68,8 @@ func (a *Analyzer) File(u *sema.Unit) []*Contract {
 	// A function that another one here calls is judged with what that one passes to it.
 	called := map[*syntax.Node]bool{}
 	for _, call := range u.All(syntax.Call) {
-		if callee := call.First(); callee.Kind == syntax.Ident && callee.Decl.Is(syntax.Function) {
-			if decl := a.Ref(callee); decl != nil && !decl.Contains(call) {
+		if callee := call.First(); callee.Kind == syntax.Ident {
+			if decl := a.Ref(callee); decl.Is(syntax.Function) && !decl.Contains(call) {
 				called[decl] = true
 			}
 		}

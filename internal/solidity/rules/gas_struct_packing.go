@@ -1,7 +1,6 @@
 package rules
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 
@@ -25,6 +24,9 @@ var gasStructPacking = &Rule{
 			for field := range structure.Children(syntax.Field) {
 				sizes = append(sizes, p.storageSize(field.Child(syntax.Type)))
 			}
+			if slices.Contains(sizes, 0) {
+				continue
+			}
 			if spare := slotsInOrder(sizes) - slotsRepacked(sizes); spare > 0 {
 				p.Report(structure, fmt.Sprintf("Reorder the fields of %s to save %d of its storage slots", structure.Name, spare))
 			}
@@ -32,17 +34,20 @@ var gasStructPacking = &Rule{
 	},
 }
 
-// storageSize is slotSize for whatever starts and ends a slot of its own, and for what is unknown.
+// storageSize is slotSize for whatever starts and ends a slot of its own, and 0 for what is unknown.
 func (p *Pass) storageSize(name *syntax.Node) int {
 	if name.Kind == syntax.Mapping || name.Kind == syntax.ArrayType {
 		return slotSize
 	}
-	return cmp.Or(known(p, name, func(model *sema.Program, n *syntax.Node) (int, bool) {
-		if t := model.Denoted(n); t.IsValue() {
+	return known(p, name, func(model *sema.Program, n *syntax.Node) (int, bool) {
+		switch t := model.Denoted(n); {
+		case t.IsValue():
 			return int(model.StorageSize(t).Int64()), true
+		case t.Known():
+			return slotSize, true
 		}
-		return 0, model.Denoted(n).Known()
-	}), slotSize)
+		return 0, false
+	})
 }
 
 func slotsInOrder(sizes []int) int {

@@ -93,15 +93,15 @@ func (p *Pass) ownTarget(n *syntax.Node) *syntax.Node {
 	return nil
 }
 
-// blockScopes is the first version in which a variable is not visible throughout its function.
-var blockScopes = version.Of(0, 5, 0)
+// Solidity 0.5 gave variables the scope of their block, and parted contracts from addresses.
+var v050 = version.Of(0, 5, 0)
 
 // local is the parameter or local variable that n means, or nil.
 func (p *Pass) local(n *syntax.Node) *syntax.Node {
 	if n.Kind != syntax.Ident && n.Kind != syntax.YulName {
 		return nil
 	}
-	if decl := p.model().Local(n); decl != nil || !p.model().UnitOf(n).MayPredate(blockScopes) {
+	if decl := p.model().Local(n); decl != nil || !p.model().UnitOf(n).MayPredate(v050) {
 		return decl
 	}
 	if decl := p.ownTarget(n); decl != nil && sema.IsLocal(decl) {
@@ -122,7 +122,14 @@ func (p *Pass) isGlobal(n *syntax.Node, object, member string) bool {
 
 // isBuiltinMethod reports whether n is a member with one of names that no contract, library or struct is known to declare.
 func (p *Pass) isBuiltinMethod(n *syntax.Node, names ...string) bool {
-	return n.Is(syntax.Member) && slices.Contains(names, n.Name) && p.target(n) == nil
+	return n.Is(syntax.Member) && slices.Contains(names, n.Name) && p.target(n) == nil && !p.hasDeclaredType(n.First())
+}
+
+// hasDeclaredType reports whether a value is a variable of a named type, and so no address, even if that type is missing.
+func (p *Pass) hasDeclaredType(value *syntax.Node) bool {
+	name := p.ownTarget(value).Child(syntax.Type)
+	// Before Solidity 0.5, a contract had the members of its address.
+	return (name.Is(syntax.Ident) || name.Is(syntax.Member)) && !p.model().UnitOf(value).MayPredate(v050)
 }
 
 // isBuiltinMember reports whether a Member is known to be built in, as the length of an array is.
