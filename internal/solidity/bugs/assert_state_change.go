@@ -20,7 +20,7 @@ function next() external { ++count; assert(count > 0); }`,
 	Trace: func(p *Pass, t *flow.Trace) {
 		for s := range t.All(flow.Write) {
 			for n, frame := s.Node, s.Frame; n != nil; n, frame = frame.Site, frame.Parent {
-				if call := n.Owner.Child(syntax.Value); n.Owner.Kind == syntax.Evaluation && call.Kind == syntax.Call && call.First().IsBuiltin("assert") {
+				if call := n.Owner.Child(syntax.Value); n.Owner.Kind == syntax.Evaluation && call.Kind == syntax.Call && p.BuiltinName(call.First()) == "assert" {
 					p.reportStep(&flow.Step{Node: call, Frame: frame}, fmt.Sprintf("This assert changes `%s`, though readers and tools take an assert to have no effect. Make the change first, and assert on its result", s.Place.Var),
 						note{s.Node, "the change"})
 				}
