@@ -17,6 +17,7 @@ type suite struct {
 var suites = []suite{
 	{"solidity", benchSolidity},
 	{"growth", benchGrowth},
+	{"compile", benchCompile},
 	{"workers", benchWorkers},
 	{"startup", benchStartup},
 	{"protobuf", benchProtobuf},

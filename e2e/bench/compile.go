@@ -1,0 +1,83 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/solhint-mcp/solhint-mcp/e2e/harness"
+)
+
+// solcErrors has npm's solc check every file under the working directory, and generate nothing.
+const solcErrors = `
+const fs = require("node:fs"), sources = {};
+for (const file of fs.readdirSync(".", { recursive: true })) {
+  if (file.endsWith(".sol")) sources[file.replaceAll("\\", "/")] = { content: fs.readFileSync(file, "utf8") };
+}
+const output = JSON.parse(require(process.argv[1]).compile(JSON.stringify({ language: "Solidity", sources, settings: { outputSelection: {} } })));
+process.exit(output.errors?.some((e) => e.severity === "error") ? 2 : 0);`
+
+// benchCompile times the solidity engine beside the compiler, and then a server after an edit.
+func benchCompile(scratch string) error {
+	state, packages := filepath.Join(scratch, "state"), []string{harness.OpenZeppelin}
+	once, tenfold := filepath.Join(scratch, "once"), filepath.Join(scratch, "tenfold")
+	alone := map[string]string{"solhint-mcp.config.json": `{"engines": {"solhint": false}}`}
+	if err := errors.Join(
+		os.Setenv("SOLHINT_MCP_CACHE_DIR", state),
+		newCorpus(once, packages, "."), newCorpus(tenfold, packages, strings.Split("abcdefghij", "")...),
+		harness.Lay(once, alone), harness.Lay(tenfold, alone),
+	); err != nil {
+		return err
+	}
+	one, oneErr := measure(21, once, harness.Binary(), "check")
+	ten, tenErr := measure(5, tenfold, harness.Binary(), "check")
+	solc, solcErr := measure(1, once, "node", "-e", solcErrors, harness.Peer("solc"))
+	warm, warmErr := measureEdits(once, state)
+	if err := errors.Join(oneErr, tenErr, solcErr, warmErr); err != nil {
+		return err
+	}
+	fmt.Println("| Job | Cost | Ratio |\n|---|---|---|")
+	fmt.Printf("| npm's solc on OpenZeppelin, errors alone | %s | |\n", solc)
+	fmt.Printf("| `check` with only the `solidity` engine | %s | %.0f times faster |\n", one, solc.wall.Seconds()/one.wall.Seconds())
+	fmt.Printf("| The same on ten copies | %s | %.1f times one |\n", ten, ten.wall.Seconds()/one.wall.Seconds())
+	fmt.Printf("| A warm `lint_file` after editing ERC20.sol | %.1f ms | %.2f of that check |\n", warm.Seconds()*1000, warm.Seconds()/one.wall.Seconds())
+	return nil
+}
+
+// measureEdits is the median time of lint_file, with Solhint's rules too, on a file that has changed since the last call.
+func measureEdits(dir, state string) (time.Duration, error) {
+	ctx := context.Background()
+	client, err := harness.Start(ctx, dir, state, "--bundled-solhint")
+	if err != nil {
+		return 0, err
+	}
+	defer client.Close()
+	source, err := os.ReadFile(filepath.Join(dir, erc20))
+	if err != nil {
+		return 0, err
+	}
+	times := make([]time.Duration, 41)
+	for i := range times {
+		mistake := fmt.Sprintf("absent%d", i)
+		if err := harness.Lay(dir, map[string]string{erc20: strings.Replace(string(source), "return _name;", "return "+mistake+";", 1)}); err != nil {
+			return 0, err
+		}
+		start := time.Now()
+		result, err := client.CallTool(ctx, &mcp.CallToolParams{Name: "lint_file", Arguments: map[string]any{"filePath": erc20}})
+		if times[i] = time.Since(start); err != nil {
+			return 0, err
+		}
+		if text := result.Content[0].(*mcp.TextContent).Text; !strings.Contains(text, mistake) {
+			return 0, fmt.Errorf("lint_file missed the edit: %s", text)
+		}
+	}
+	slices.Sort(times)
+	return times[len(times)/2], nil
+}
