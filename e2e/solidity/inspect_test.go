@@ -63,7 +63,7 @@ func TestDescribeContract(t *testing.T) {
 		t.Errorf("got %+v", described)
 	}
 
-	harness.WriteFiles(t, dir, map[string]string{"contracts/Coin.sol": strings.Replace(coin, "amount});", "amount})", 1), "contracts/Two.sol": "contract Coin {}"})
+	harness.WriteFiles(t, dir, map[string]string{"contracts/Coin.sol": strings.Replace(coin, "amount});", "amount);", 1), "contracts/Two.sol": "contract Coin {}"})
 	text, _ = client.Text(t, "describe_contract", args{"contract": "contracts/Coin.sol:Coin"})
 	harness.Contains(t, text, "syntax errors", mint, paused)
 	for contract, want := range map[string]string{

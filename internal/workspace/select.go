@@ -31,6 +31,8 @@ type Selection struct {
 	Files []string
 	// Aliases has the further paths that lead to some of Files, through links.
 	Aliases []string
+	// Linked gives the ID of each of Files and Aliases that is not its own.
+	Linked map[string]string
 	// Named lists the targets that are files.
 	Named []string
 	// Empty lists the folders and globs that hold no wanted file.
@@ -178,6 +180,12 @@ func (s *selector) add(file named) {
 		return
 	}
 	s.seen[file.path] = true
+	if file.path != file.id {
+		if s.Linked == nil {
+			s.Linked = map[string]string{}
+		}
+		s.Linked[file.path] = file.id
+	}
 	key := file.id
 	if extension := path.Ext(file.path); extension != path.Ext(file.id) {
 		key += "\x00" + extension // Under this name, it is another engine's file.

@@ -38,6 +38,9 @@ func (e Engine) start(ctx context.Context, request lint.Request) *run {
 }
 
 func (r *run) lint(withImporters bool) (lint.Result, error) {
+	if len(r.request.Paths) > 1 {
+		r.code.Files() // The listing is needed anyway, and gives identities for nothing.
+	}
 	files, identities := r.requested()
 	asked := len(files)
 	if withImporters {

@@ -10,6 +10,7 @@ import (
 	"errors"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/solhint-mcp/solhint-mcp/internal/lint"
 	"github.com/solhint-mcp/solhint-mcp/internal/parallel"
@@ -36,6 +37,7 @@ type Codebase struct {
 	files     memo[*file]
 	importers memo[[]string]
 	listing   func() *listing
+	listed    atomic.Pointer[map[string]bool]
 	libraries memo[[]string]
 	versions  versions
 }
@@ -56,7 +58,7 @@ func Open(ctx context.Context, root *workspace.Snapshot, store *Store, edited li
 
 // Identity is the path under which the codebase knows a file.
 func (c *Codebase) Identity(name string) string {
-	if name == "" || c.root == nil {
+	if name == "" || c.root == nil || c.isListed(name) {
 		return name
 	}
 	return c.Layout.Identity(name)

@@ -46,11 +46,13 @@ func (c *Codebase) follow(name string) []Import {
 
 func (c *Codebase) resolve(from, importPath string) Import {
 	found := Import{Written: importPath}
-	switch {
+	switch beside := path.Join(path.Dir(from), importPath); {
 	case c.root == nil || from == "" && project.IsRelative(importPath):
 		found.Unplaced = true
 	case from == "":
 		found.Import = c.inline.Resolve(from, importPath)
+	case project.IsRelative(importPath) && c.isListed(beside):
+		found.File, found.Path = beside, beside
 	default:
 		found.Import = c.Layout.Resolve(from, importPath)
 		if found.File != "" || found.Missing != nil {

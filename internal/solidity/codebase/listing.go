@@ -33,25 +33,27 @@ func (c *Codebase) list() *listing {
 		return l
 	}
 	// What cannot be listed is told to those who ask to check it.
-	chosen, _ := c.root.Select(c.ctx, []string{"."}, workspace.Filter{Wanted: IsSolidity, Own: true, Skip: c.Layout.LeadsToDependencies})
-	names := slices.Concat(chosen.Files, chosen.Aliases)
-	identities, imports := make([]string, len(names)), make([][]string, len(names))
-	parallel.Each(c.ctx, len(names), func(i int) error {
-		identities[i] = c.Identity(names[i])
-		if !c.isReachable(identities[i]) {
-			identities[i] = ""
-		} else if f := c.file(identities[i]); f.err == nil && i < len(chosen.Files) {
+	chosen, _ := c.trusted.Select(c.ctx, []string{"."}, workspace.Filter{Wanted: IsSolidity, Own: true, Skip: c.Layout.LeadsToDependencies})
+	for _, name := range slices.Concat(chosen.Files, chosen.Aliases) {
+		if identity, isLinked := chosen.Linked[name]; !isLinked {
+			l.files = append(l.files, name)
+		} else if c.root.Exists(name) { // A root that is not trusted refuses a link that leads out of it.
+			l.files, l.links[identity] = append(l.files, identity), append(l.links[identity], name)
+		}
+	}
+	slices.Sort(l.files)
+	l.files = slices.Compact(l.files)
+	imports := make([][]string, len(l.files))
+	parallel.Each(c.ctx, len(l.files), func(i int) error {
+		f := c.file(l.files[i])
+		if f.err == nil {
 			imports[i] = f.header().imports
 		}
-		return nil
+		return f.err
 	})
-	for i, identity := range identities {
-		if identity == "" {
-			continue
-		}
-		if l.files = append(l.files, identity); identity != names[i] {
-			l.links[identity] = append(l.links[identity], names[i])
-		}
+	readable := make(map[string]bool, len(l.files))
+	for i, identity := range l.files {
+		readable[identity] = c.ctx.Err() == nil && c.file(identity).err == nil
 		for _, importPath := range imports[i] {
 			key := path.Base(importPath)
 			if !IsSolidity(key) {
@@ -60,15 +62,14 @@ func (c *Codebase) list() *listing {
 			l.mentions[key] = append(l.mentions[key], identity)
 		}
 	}
-	slices.Sort(l.files)
-	l.files = slices.Compact(l.files)
+	c.listed.Store(&readable)
 	return l
 }
 
-// isReachable is false for a file that a link leads to, outside a root that is not trusted.
-func (c *Codebase) isReachable(identity string) bool {
-	_, err := c.root.Rel(identity)
-	return err == nil || c.root.Exists(identity)
+// isListed saves asking the disk about a path, if a listing has shown that it is a file and its own identity.
+func (c *Codebase) isListed(name string) bool {
+	listed := c.listed.Load()
+	return listed != nil && (*listed)[name]
 }
 
 // Dependencies lists the files that the project's own import, however indirectly, and that are not its own.

@@ -47,7 +47,7 @@ func (in *Inspector) Contract(file, name string) (*Contract, error) {
 
 	switch {
 	case p.Lineage(decl).Partial:
-		c.Incomplete = append(c.Incomplete, "some bases or their order are unknown, so entry points may be missing and no slot is certain")
+		c.Incomplete = append(c.Incomplete, "the contract or a base is unknown in part, so entry points may be missing and no slot is certain")
 	case storage.Partial || transient.Partial:
 		c.Incomplete = append(c.Incomplete, "the storage stops at a declaration that is unknown or does not parse")
 	}
@@ -143,6 +143,9 @@ func written(decl *syntax.Node, role syntax.Role) string {
 
 func (in *Inspector) addStorage(c *Contract, contract *syntax.Node, storage, transient sema.Layout) {
 	c.add("Storage:", slots(storage, "slot ")...)
+	if in.program.Lineage(contract).Partial {
+		c.add("Storage, as far as it can be guessed:", slots(in.program.LikelyStorage(contract), "slot ")...)
+	}
 	if len(storage.Slots) == 0 && !storage.Partial && !contract.Has(syntax.Interface|syntax.Library) {
 		c.add("Storage:", "no state variable takes a slot")
 	}

@@ -46,12 +46,27 @@ func (p *Program) TransientLayout(contract *syntax.Node) Layout {
 }
 
 func (p *Program) stateLayout(contract *syntax.Node, kind syntax.Flags, start *big.Int) Layout {
-	lineage := p.Lineage(contract)
-	if lineage.Partial {
+	if p.Lineage(contract).Partial {
 		return Layout{End: start, Partial: true}
 	}
+	return p.placeState(contract, kind, start)
+}
+
+// LikelyStorage is for people to read, where StorageLayout is empty only because
+// braces do not pair up in some file. It is always Partial, and may be wrong.
+func (p *Program) LikelyStorage(contract *syntax.Node) Layout {
+	layout, lineage := Layout{End: new(big.Int)}, p.Lineage(contract)
+	if contract.Child(syntax.Value) == nil && !lineage.Impossible && lineage.Cycle == nil && len(lineage.Contracts) < MaxLineage &&
+		!slices.ContainsFunc(lineage.Contracts, func(base *syntax.Node) bool { return slices.Contains(p.Bases(base), nil) }) {
+		layout = p.placeState(contract, 0, layout.End)
+	}
+	layout.Partial = true
+	return layout
+}
+
+func (p *Program) placeState(contract *syntax.Node, kind syntax.Flags, start *big.Int) Layout {
 	var variables []*syntax.Node
-	for _, base := range slices.Backward(lineage.Contracts) {
+	for _, base := range slices.Backward(p.Lineage(contract).Contracts) {
 		for member := range base.Children(syntax.Item) {
 			if member.Kind == syntax.Broken {
 				layout := p.place(variables, start)
