@@ -44,7 +44,7 @@ With no terminal and no --yes, it prints snippets and writes nothing.`,
 	}
 	cmd.Flags().BoolVarP(&yes, "yes", "y", false, "make every change without asking")
 	cmd.Flags().StringSliceVar(&clients, "client", nil,
-		"set up these `CLIENTS`, found or not: claude-code, cursor, codex, windsurf, vscode, claude-desktop, antigravity")
+		"set up these `CLIENTS`, found or not: claude-code, cursor, codex, gemini, devin, windsurf, vscode, claude-desktop, antigravity")
 	return cmd
 }
 
@@ -173,7 +173,7 @@ func thisMachine(project string) (setup.Machine, error) {
 	if link, err := exec.LookPath(buildinfo.Name); err == nil && workspace.SameFile(link, program) {
 		program = link
 	}
-	machine := setup.Machine{OS: runtime.GOOS, Project: project, Program: program}
+	machine := setup.Machine{OS: runtime.GOOS, Project: project, Program: program, LocalAppData: os.Getenv("LOCALAPPDATA")}
 	machine.Home, _ = os.UserHomeDir() // Without these, the clients that live there are not offered.
 	machine.UserConfig, _ = os.UserConfigDir()
 	return machine, nil
