@@ -35,7 +35,7 @@ func (t *checkTools) list() []tool {
 	paths := map[string]any{"items": map[string]any{"type": "string"}, "maxItems": maxCheckPaths}
 	return []tool{{
 		name: "check_project", title: "Check the project",
-		description: "Run every engine that applies (Solhint, Oxlint, tsc, Biome, Protobuf, agent configs) on the project or some folders. " +
+		description: "Run every engine that applies (Solhint, ESLint, Oxlint, tsc, Biome, Protobuf, agent configs) on the project or some folders. " +
 			"Returns issues clustered by rule, most urgent first, each with a sample location and message. \"incomplete\" means something was not checked.",
 		params:       []param{{name: "paths", kind: "array", description: "Folders or files, relative to the project root; no globs. Default: the root.", schema: paths}},
 		outputSchema: json.RawMessage(checkOutput),

@@ -23,6 +23,7 @@ var suites = []suite{
 	{"protobuf", benchProtobuf},
 	{"check", benchCheck},
 	{"calls", benchCalls},
+	{"eslint", benchESLint},
 	{"release", benchRelease},
 }
 

@@ -39,3 +39,23 @@ func TestALockThatCannotBeReadIsNotClean(t *testing.T) {
 	p := newProject(t, files{".mcp.json": `{"mcpServers": {"s": {"command": "x"}}}`, "AGENTS.md": "Use mcp__s__nope.", "s.tools.lock.json": "["})
 	p.expectIncomplete("agentConfig", "s.tools.lock.json")
 }
+
+func TestALinterThatTheCheckDoesNotRunIsNamed(t *testing.T) {
+	t.Parallel()
+	p := newProject(t, files{
+		"a.js": "alert();", "pyproject.toml": "[tool.ruff.lint]\n", ".markdownlintignore": "",
+		"web/package.json": `{"devDependencies": {"xo": "1"}}`, "web/.stylelintrc.json": "{}", "web/src/b.js": "alert();",
+	}, harness.Oxlint)
+	for want, names := range map[string][]string{
+		"The project also uses Ruff (pyproject.toml), XO (web/package.json), Stylelint (web/.stylelintrc.json), which the check does not run.": nil,
+		"The project also uses XO (web/package.json), which the check does not run.":                                                           only("web/src/b.js"),
+		"": only("a.js"),
+	} {
+		if reply := p.check(names...); reply.Message != want || reply.Status != "clean" {
+			t.Errorf("%q: got %s", names, toJSON(reply))
+		}
+	}
+	if out := p.run("check"); out.Code != 0 || !strings.Contains(out.Stdout, "Stylelint") {
+		t.Errorf("got %+v", out)
+	}
+}

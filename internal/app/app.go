@@ -104,6 +104,7 @@ func (a *App) checkEngines(options Options) []check.Engine {
 		{Engine: a.analysis, FixWith: "fix_file"},
 		{Engine: a.solhint, FixWith: "fix_file, or solhint-mcp lint --fix"},
 		{Engine: a.protobuf, FixWith: "lint-files with fix: true, or solhint-mcp lint-proto --fix"},
+		{Engine: js.ESLint, FixWith: "npx eslint --fix", Timeout: 120 * time.Second, ByName: true},
 		{Engine: js.Oxlint, FixWith: "npx oxlint --fix", Timeout: 30 * time.Second, ByName: true},
 		{Engine: js.TSC, Timeout: 120 * time.Second, ByName: true},
 		{Engine: js.Biome, FixWith: "npx biome lint --write", Timeout: 30 * time.Second, ByName: true},

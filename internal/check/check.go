@@ -68,6 +68,7 @@ func (c *Checker) Check(ctx context.Context, paths []string, progress Progress) 
 		return nil, err
 	}
 	report := newReport(runs, chosen, settings)
+	report.remark(c.lintersNotRun(paths, chosen))
 	c.record(report, runs, time.Since(start))
 	return report, nil
 }

@@ -115,6 +115,13 @@ func newReport(runs []*run, chosen workspace.Selection, settings config) *Report
 	return r
 }
 
+// remark adds a sentence, unless it is empty, that does not change the status.
+func (r *Report) remark(sentence string) {
+	if sentence != "" {
+		r.remarks, r.Message = append(r.remarks, sentence), strings.TrimSpace(r.Message+" "+sentence)
+	}
+}
+
 // Keep cuts the response down to its first count clusters.
 func (r *Response) Keep(count int) {
 	if extra := len(r.Clusters) - count; extra > 0 {

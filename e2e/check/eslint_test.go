@@ -1,0 +1,124 @@
+//go:build e2e
+
+package check_test
+
+import (
+	"maps"
+	"strings"
+	"testing"
+
+	"github.com/solhint-mcp/solhint-mcp/e2e/harness"
+)
+
+const loose = "if (Date.now() == 1) Date.now();\n"
+
+// flat is a config that has the given objects.
+func flat(objects string) string { return "export default [" + objects + "];" }
+
+const eqeqeq = `{ rules: { eqeqeq: "error" } }`
+
+func TestESLintGivesItsFindingsInEveryVersion(t *testing.T) {
+	t.Parallel()
+	const rules = `{"eqeqeq": "error", "prefer-const": "warn"}`
+	flatConfig := files{"eslint.config.mjs": `console.log("loaded");` + flat(`{ ignores: ["gen/"] }, { files: ["**/*.js", "**/*.ts"], rules: `+rules+` }`)}
+	oldConfig := files{".eslintignore": "gen/", ".eslintrc.json": `{"root": true, "env": {"es6": true}, "rules": ` + rules + `, "overrides": [{"files": ["*.ts"]}]}`}
+	for name, c := range map[string]struct {
+		eslint string
+		config files
+	}{
+		"8 with .eslintrc": {harness.ESLint8, oldConfig}, "8 with a flat config": {harness.ESLint8, flatConfig},
+		"9 with .eslintrc": {harness.ESLint9, oldConfig}, "9": {harness.ESLint9, flatConfig}, "10": {harness.ESLint10, flatConfig},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			p := newProject(t, files{
+				"src/[id].ts": loose, "-b.js": "\ufeff/* é😀 */ let b = 1;\r\n", "broken.js": "let = (;", "gen/c.js": loose, "README.md": "# Hi", "data.json": "{}",
+			}, c.eslint)
+			p.write(c.config)
+			before := p.snapshot()
+			reply := p.expect(nil, "src/[id].ts eqeqeq", "-b.js prefer-const", "broken.js syntax")
+			for _, found := range p.issues(reply) {
+				if isLet := found.Rule == "prefer-const"; found.Fixable != isLet || (found.Severity == "warning") != isLet || isLet && found.Col != 15 {
+					t.Errorf("got %+v", found)
+				}
+			}
+			if strings.Join(before, "") != strings.Join(p.snapshot(), "") {
+				t.Error("the check wrote in the project")
+			}
+		})
+	}
+}
+
+func TestESLintTakesTheOptionsOfTheProjectsScript(t *testing.T) {
+	t.Parallel()
+	p := newProject(t, files{
+		"package.json":       `{"scripts": {"lint": "prettier -c . && eslint -c 'ci/lint rules.json' --ext .js,.jsx --ignore-pattern=old --quiet --cache --fix src"}}`,
+		"ci/lint rules.json": `{"rules": {"eqeqeq": "error", "curly": "warn"}}`, "src/a.jsx": loose, "old/b.js": loose,
+	}, harness.ESLint8)
+	p.expect(nil, "src/a.jsx eqeqeq")
+	if p.read("src/a.jsx") != loose {
+		t.Error("the check fixed a file")
+	}
+	p.write(files{"src/a.jsx": "", "src/c.ts": "let c: number;"})
+	p.expectIncomplete("", "No engine checked src/c.ts: make ESLint's config match it")
+}
+
+func TestESLintRunsWhereEachPackageRunsIt(t *testing.T) {
+	t.Parallel()
+	p := newProject(t, files{
+		"eslint.config.mjs": flat(`{ ignores: ["web/", "examples/"] },` + eqeqeq), "a.js": loose,
+		"web/package.json": `{"scripts": {"lint": "eslint"}}`, "web/eslint.config.mjs": flat(`{ rules: { curly: "error" } }`), "web/b.js": loose,
+		// The root ignores this one, and its config could not be loaded.
+		"examples/demo/package.json":      `{"devDependencies": {"eslint": "*", "eslint-plugin-absent": "1"}}`,
+		"examples/demo/eslint.config.mjs": `import "eslint-plugin-absent";`, "examples/demo/c.js": loose,
+	}, harness.ESLint10)
+	p.expect(nil, "a.js eqeqeq", "web/b.js curly")
+}
+
+func TestESLintIsNeverAnsweredFromTheCache(t *testing.T) {
+	t.Parallel()
+	p := newProject(t, files{"eslint.config.mjs": `export { default } from "./shared.mjs";`, "shared.mjs": flat("{}"), "a.js": loose}, harness.ESLint9)
+	p.expect(only("a.js"))
+	p.write(files{"shared.mjs": flat(eqeqeq)})
+	p.expect(only("a.js"), "a.js eqeqeq")
+}
+
+func TestAnESLintThatDoesNotLintIsNeverClean(t *testing.T) {
+	t.Parallel()
+	for name, c := range map[string]struct {
+		contents     files
+		engine, cure string
+	}{
+		"a bad rule":          {files{"eslint.config.mjs": flat(`{ rules: { nope: "error" } }`)}, "eslint", `"nope"`},
+		"a config that exits": {files{"eslint.config.mjs": "process.exit(0);"}, "", "No engine checked a.js"},
+		"a file it passes":    {files{"b.ts": ""}, "", "No engine checked b.ts"},
+		"an old config":       {files{"eslint.config.mjs": "", ".eslintrc.json": "{}"}, "eslint", "eslint.config"},
+		"a deadline": {
+			files{"eslint.config.mjs": "for (;;);", "solhint-mcp.config.json": `{"timeoutsMs": {"eslint": 300}}`}, "eslint", "raise timeoutsMs.eslint",
+		},
+		"a stale suppression": {files{"eslint-suppressions.json": `{"a.js": {"eqeqeq": {"count": 1}}}`}, "eslint", "--prune-suppressions"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			contents := files{"eslint.config.mjs": flat(eqeqeq), "a.js": ""}
+			maps.Copy(contents, c.contents)
+			if contents["eslint.config.mjs"] == "" {
+				delete(contents, "eslint.config.mjs")
+			}
+			newProject(t, contents, harness.ESLint10).expectIncomplete(c.engine, c.cure)
+		})
+	}
+	t.Run("not installed", func(t *testing.T) {
+		t.Parallel()
+		p := newProject(t, files{"eslint.config.mjs": flat(eqeqeq), "tsconfig.json": tsconfig("", ""), "a.ts": loose}, harness.TypeScript7)
+		p.expectIncomplete("eslint", "npm install --save-dev eslint")
+	})
+	t.Run("no project code", func(t *testing.T) {
+		t.Parallel()
+		p := newProject(t, files{"eslint.config.mjs": `import fs from "fs"; fs.writeFileSync("ran", "");`, "a.js": ""}, harness.ESLint10)
+		before := p.snapshot()
+		if out := p.run("check", "--no-project-code"); out.Code != 2 || !strings.Contains(out.Stdout, "eslint (skipped by --no-project-code)") || len(p.snapshot()) != len(before) {
+			t.Errorf("got %+v", out)
+		}
+	})
+}
