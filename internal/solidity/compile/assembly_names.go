@@ -90,7 +90,16 @@ func (c *checker) yulConstant(n, decl *syntax.Node, isWritten bool) {
 		c.fail(6252, n, "%s is constant", n.Name)
 	case n.YulSuffix() != "":
 		c.fail(6617, n, "A constant has no .%s", n.YulSuffix())
-	case t.IsReference():
-		c.fail(7615, n, "Assembly can use only constants of value types; copy %s to a local variable first", n.Name)
+	case t.IsReference() || c.isComputed(decl):
+		c.fail(7615, n, "Assembly can use only constants that are written as plain numbers; copy %s to a local variable first", n.Name)
 	}
+}
+
+// isComputed reports whether a constant, or the one that it names, is known to be more than a literal or arithmetic on literals.
+func (c *checker) isComputed(constant *syntax.Node) bool {
+	value := constant.Child(syntax.Value)
+	for seen := map[*syntax.Node]bool{}; value.Is(syntax.Ident) && !seen[value]; {
+		seen[value], value = true, c.Ref(value).Child(syntax.Value)
+	}
+	return (value.Is(syntax.Call) || value.Is(syntax.Binary)) && c.TypeOf(value).IsValue()
 }

@@ -24,7 +24,7 @@ var instructions = sync.OnceValue(func() map[string]instruction {
 			all[name] = instruction{
 				arguments: arguments, results: results, need: need,
 				ends:   strings.Contains(" return revert stop invalid selfdestruct ", " "+name+" "),
-				isLate: strings.Contains(" basefee blobbasefee blobhash clz difficulty mcopy prevrandao tload tstore ", " "+name+" "),
+				isLate: strings.Contains(" basefee blobbasefee blobhash clz difficulty mcopy prevrandao slotnum tload tstore ", " "+name+" "),
 			}
 		}
 	}
@@ -36,7 +36,7 @@ var instructions = sync.OnceValue(func() map[string]instruction {
 	add(2, 1, sema.Pure, "add and byte div eq exp gt keccak256 lt mod mul or sar sdiv sgt shl shr signextend slt smod sub xor")
 	add(3, 0, sema.Pure, "calldatacopy codecopy mcopy returndatacopy")
 	add(3, 1, sema.Pure, "addmod mulmod")
-	add(0, 1, sema.View, "address basefee blobbasefee caller callvalue chainid coinbase difficulty gas gaslimit gasprice number origin prevrandao selfbalance timestamp")
+	add(0, 1, sema.View, "address basefee blobbasefee caller callvalue chainid coinbase difficulty gas gaslimit gasprice number origin prevrandao selfbalance slotnum timestamp")
 	add(1, 1, sema.View, "balance blobhash blockhash extcodehash extcodesize sload tload")
 	add(4, 0, sema.View, "extcodecopy")
 	add(6, 1, sema.View, "staticcall")

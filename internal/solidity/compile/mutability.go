@@ -35,6 +35,8 @@ func (c *checker) exceeds(function, n *syntax.Node, level sema.Mutability) {
 		writes = writes || c.needOf(other) == sema.NonPayable
 	}
 	switch word := keyword(function, syntax.Mutability); {
+	case level == sema.Payable && declared != sema.Pure && n.Kind == syntax.Invocation:
+		c.fail(4006, n, "%s uses the ether sent, but %s is not payable; make it payable", quote(n), name)
 	case level == sema.Payable && declared != sema.Pure:
 		c.fail(5887, n, "%s uses the ether sent, but %s is not payable; make it payable", quote(n), name)
 	case level == sema.NonPayable:

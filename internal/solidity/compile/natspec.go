@@ -59,6 +59,7 @@ func (c *checker) documentation(decl *syntax.Node) {
 			}
 		case isCustom || tag.Name == "custom":
 			c.failInDoc(6564, decl, tag, "A custom tag needs a name, as in @custom:note")
+		case tag.Name == "return" && decl.Kind == syntax.Event && c.MayPredate(v(8, 36)):
 		case !slices.Contains(allowedTags(decl), tag.Name):
 			c.misplacedTag(decl, tag)
 		case tag.Name == "param":
@@ -90,6 +91,9 @@ func (c *checker) misplacedTag(decl *syntax.Node, tag sema.DocTag) {
 func (c *checker) paramTag(decl *syntax.Node, tag sema.DocTag) {
 	for variable := decl.First(); variable != nil; variable = variable.Next() {
 		if variable.Kind == syntax.Variable && variable.Name == tag.Subject() {
+			if tag.Text != "" && tag.Text == tag.Subject() {
+				c.failInDoc(9942, decl, tag, "@param %s needs a description on the same line", tag.Subject())
+			}
 			return
 		}
 	}

@@ -36,7 +36,7 @@ var builtins = sync.OnceValue(func() map[string][]Meaning {
 	value(nameOf(payableAddressType), "payable")
 	value(variadicFunction("type"), "type")
 	value(Uint256, "now", "msg.value", "msg.gas", "tx.gasprice", "address.balance", "block.basefee", "block.blobbasefee", "block.chainid",
-		"block.difficulty", "block.gaslimit", "block.number", "block.prevrandao", "block.timestamp")
+		"block.difficulty", "block.gaslimit", "block.number", "block.prevrandao", "block.slotnum", "block.timestamp")
 	value(addressType, "msg.sender", "tx.origin")
 	value(payableAddressType, "block.coinbase")
 	value(bytesCalldata, "msg.data")

@@ -34,19 +34,24 @@ func (t DocTag) Subject() string {
 
 // DocComments lists the comments that the compiler attaches to n: the last block of NatSpec before it.
 func DocComments(n *syntax.Node) []syntax.Comment {
-	comments := n.File.Doc(n)
-	start := len(comments) - 1
+	comments := n.File.CommentsBefore(n)
+	end := len(comments)
+	for end > 0 && !isNatSpec(comments[end-1]) {
+		end--
+	}
+	start := max(end-1, 0)
 	// Only lines of /// that follow each other at once make one comment.
-	for ; start > 0 && comments[start].Text[1] == '/' && comments[start-1].Text[1] == '/'; start-- {
+	for ; start > 0 && comments[start].Text[1] == '/' && comments[start-1].Text[1] == '/' && isNatSpec(comments[start-1]); start-- {
 		if between := n.File.Source[comments[start-1].End():comments[start].Start]; strings.Count(between, "\n") > 1 {
 			break
 		}
 	}
-	comments = comments[max(start, 0):]
-	if len(comments) > 0 && (strings.HasPrefix(comments[0].Text, "/***") || strings.HasPrefix(comments[0].Text, "////")) {
-		return nil // A banner.
-	}
-	return comments
+	return comments[start:end]
+}
+
+// isNatSpec is false for a banner of slashes or stars.
+func isNatSpec(comment syntax.Comment) bool {
+	return comment.IsDoc() && !strings.HasPrefix(comment.Text, "////") && !strings.HasPrefix(comment.Text, "/***")
 }
 
 // Doc lists the tags of the NatSpec of a declaration. Only the first @ of a line starts one.
@@ -59,6 +64,10 @@ func Doc(n *syntax.Node) []DocTag {
 			text = strings.TrimSuffix(text, "*/")
 		}
 		for line := range strings.Lines(text) {
+			if comment.Text[1] == '*' && strings.Trim(line, " \t\r\n*") == "" { // A block loses its empty lines.
+				at += len(line)
+				continue
+			}
 			count := len(tags)
 			tags = addDocLine(tags, line, at, wraps)
 			wraps = len(tags) > count && strings.HasSuffix(strings.TrimRight(line, "\r\n"), "@"+tags[count].Name)

@@ -92,7 +92,7 @@ func (u *Unit) UnaryResult(operator string, operand *Type) *Type {
 	kind := operand.Kind
 	switch {
 	case operator == "delete":
-		deletable := operand.IsValue() || !operand.Known() ||
+		deletable := operand.IsValue() && kind != ValueType || !operand.Known() ||
 			operand.Location == syntax.Memory || operand.Location == syntax.Storage && !operand.Pointer
 		return typeIf(deletable, emptyTuple)
 	case operator == "!":

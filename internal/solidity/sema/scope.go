@@ -103,10 +103,8 @@ func (p *Program) Lookup(n *syntax.Node, name string) Found {
 	if contract == nil {
 		return u.Exported(name)
 	}
-	if inHeader {
-		if found := u.Exported(name); !found.Absent() || IsPath(n) {
-			return found
-		}
+	if inHeader && (IsPath(n) || !u.MayPredate(v080) || !u.Exported(name).Absent()) {
+		return u.Exported(name)
 	}
 	found := p.visibleIn(contract, name)
 	if len(found.Decls) > 0 {
