@@ -4,6 +4,7 @@ EXE   := $(shell go env GOEXE)
 PEERS := e2e/node_modules/.package-lock.json
 RELEASE_PEERS := e2e/release/node_modules/.package-lock.json
 HOST_PEERS := e2e/hosts/node_modules/.package-lock.json
+PYTHON_PEERS := bin/.conda/conda-meta/history
 NODE_BIN := e2e/node_modules/.bin
 
 .PHONY: build docs test test-unit test-e2e test-hosts test-release lint lint-config api lock bench fuzz stress
@@ -24,10 +25,11 @@ test-e2e: build $(PEERS)
 test-hosts: build $(HOST_PEERS)
 	go test -tags e2e,hosts -count=1 ./e2e/hosts
 
-# Needs PostgreSQL and Ruby too. The tests start every server themselves, on loopback.
-test-release: build $(PEERS) $(RELEASE_PEERS) bin/goreleaser$(EXE) bin/mcp-registry$(EXE) bin/actionlint$(EXE)
+# Needs PostgreSQL, Ruby, docker-registry and micromamba too. The tests start every server
+# themselves, on loopback, and spend part of their time in the pauses between retries.
+test-release: build $(PEERS) $(RELEASE_PEERS) $(PYTHON_PEERS) bin/goreleaser$(EXE) bin/mcp-registry$(EXE) bin/actionlint$(EXE)
 	go mod download
-	go test -tags e2e,release -count=1 -timeout 40m ./e2e/release
+	go test -tags e2e,release -count=1 -parallel 4 -timeout 40m ./e2e/release
 
 lint: bin/golangci-lint$(EXE) bin/actionlint$(EXE) $(PEERS) lint-config api
 	bin/golangci-lint$(EXE) run
@@ -78,6 +80,9 @@ $(HOST_PEERS): e2e/hosts/package-lock.json
 
 $(RELEASE_PEERS): e2e/release/package-lock.json
 	cd e2e/release && npm ci
+
+$(PYTHON_PEERS): e2e/release/environment.yml
+	micromamba create --yes --quiet --prefix "$(CURDIR)/bin/.conda" --file $<
 
 bin/golangci-lint$(EXE): tools/go.mod
 	go build -C tools -o ../$@ github.com/golangci/golangci-lint/v2/cmd/golangci-lint

@@ -93,6 +93,8 @@ type Version struct {
 	Repository           any
 	OptionalDependencies map[string]string
 	Dist                 struct{ Integrity string }
+	// GitHead is the commit that it was built from, if it says.
+	GitHead string
 }
 
 // Listing returns all that npm serves about a package.

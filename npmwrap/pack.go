@@ -21,6 +21,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/solhint-mcp/solhint-mcp/internal/executable"
 	"github.com/solhint-mcp/solhint-mcp/internal/workspace"
 )
 
@@ -97,7 +98,10 @@ func (w Wrapper) PackPlatform(dir string, binary Binary) (Package, error) {
 		"os":          []string{system}, "cpu": []string{cpu},
 		"preferUnplugged": true, // Yarn cannot run a program inside its zip files.
 	}
-	for _, key := range []string{"license", "author", "homepage", "repository", "bugs", "publishConfig"} {
+	if libc := executable.Libc(program); libc != "" {
+		manifest["libc"] = []string{libc}
+	}
+	for _, key := range []string{"license", "author", "homepage", "repository", "bugs", "publishConfig", "gitHead"} {
 		if value, ok := source[key]; ok {
 			manifest[key] = value
 		}

@@ -4,12 +4,15 @@ import (
 	"archive/tar"
 	"compress/gzip"
 	"encoding/json"
+	"errors"
 	"io"
 	"os"
 	"path/filepath"
 	"reflect"
 	"runtime"
 	"testing"
+
+	"github.com/solhint-mcp/solhint-mcp/internal/executable/executabletest"
 )
 
 const source = `{"name": "@acme/tool", "version": "0.0.1", "mcpName": "io.github.acme/tool", "private": true, "license": "MIT",
@@ -87,5 +90,17 @@ func TestTag(t *testing.T) {
 	}
 	if got := (Listing{}).Tag("0.0.1"); got != "latest" {
 		t.Errorf("a first version goes to %s", got)
+	}
+}
+
+func TestAProgramLinkedToGlibcIsNotInstalledOnMusl(t *testing.T) {
+	for program, want := range map[string]bool{"static": false, string(executabletest.Linked("/lib64/ld-linux-x86-64.so.2")): true} {
+		dir, platform, _ := packFor(t, program)
+		text, err := os.ReadFile(filepath.Join(install(t, dir, platform), "package.json"))
+		var manifest struct{ Libc []string }
+		must(t, errors.Join(err, json.Unmarshal(text, &manifest)))
+		if reflect.DeepEqual(manifest.Libc, []string{"glibc"}) != want {
+			t.Errorf("the manifest is %s", text)
+		}
 	}
 }

@@ -12,10 +12,9 @@ import (
 	"strings"
 	"time"
 
-	"golang.org/x/mod/semver"
-
 	"github.com/solhint-mcp/solhint-mcp/internal/proc"
 	"github.com/solhint-mcp/solhint-mcp/internal/retry"
+	"github.com/solhint-mcp/solhint-mcp/internal/versions"
 )
 
 const commandTimeout = 15 * time.Minute
@@ -70,9 +69,9 @@ func (c *Client) Publish(ctx context.Context, u Upload, tag string) error {
 	case failed.Code == "E409":
 		return retry.Passing(err, 0) // The package was being written to.
 	case failed.Code == "EOTP":
-		return fmt.Errorf("npm wants a second factor for %s; set NPM_CONFIG_OTP to a one-time password, or give npm a granular token that bypasses 2FA, or update npm and approve in a browser from your own machine", u.Name)
+		return fmt.Errorf("npm wants a second factor for %s; set NPM_CONFIG_OTP to a one-time password, or update npm and approve in a browser from your own machine; in CI, make the workflow a trusted publisher", u.Name)
 	case failed.Code == "E403" && strings.Contains(failed.Summary, "OIDC permission denied"):
-		return fmt.Errorf("%w; the trusted publisher may only stage versions, so replace it with `%s`", err, u.trustCommand())
+		return fmt.Errorf("%w; the trusted publisher may only stage versions, so %s", err, u.trustCure())
 	case failed.Code == "E404":
 		err = fmt.Errorf("%w; npm says this when the scope does not exist, or the login may not publish %s", err, u.Name)
 	}
@@ -86,10 +85,10 @@ func (c *Client) Publish(ctx context.Context, u Upload, tag string) error {
 // A version that is older than the tag's present one gets "previous" instead.
 func (l Listing) Tag(version string) string {
 	tag := "latest"
-	if semver.Prerelease("v"+version) != "" {
+	if versions.IsPrerelease(version) {
 		tag = "next"
 	}
-	if semver.Compare("v"+version, "v"+l.Tags[tag]) < 0 {
+	if versions.Compare(version, l.Tags[tag]) < 0 {
 		return "previous"
 	}
 	return tag

@@ -87,9 +87,9 @@ func TestAnApprovalIsAwaitedOnlyAtTheRegistry(t *testing.T) {
 	}{
 		{registry.URL + "/done", "open LINK\n<nil>", true, 1},
 		{registry.URL + "/expired", "may have expired", true, 1},
-		{registry.URL + "/done", "bypasses 2FA", false, 0},
+		{registry.URL + "/done", "trusted publisher", false, 0},
 		{registry.URL + "/done?authId=***", "update npm", true, 0},
-		{other.URL + "/done", "bypasses 2FA", true, 0},
+		{other.URL + "/done", "trusted publisher", true, 0},
 	} {
 		client := withNPM(t, registry.URL, `[ "$npm_config_otp" = 4711 ] && exit; `+failWith(`"code": "EOTP", "authUrl": "LINK", "doneUrl": "`+test.doneURL+`"`))
 		var prompt strings.Builder

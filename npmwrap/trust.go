@@ -10,10 +10,9 @@ import (
 	"regexp"
 	"strings"
 
-	"golang.org/x/mod/semver"
-
 	"github.com/solhint-mcp/solhint-mcp/internal/proc"
 	"github.com/solhint-mcp/solhint-mcp/internal/retry"
+	"github.com/solhint-mcp/solhint-mcp/internal/versions"
 )
 
 const (
@@ -35,7 +34,7 @@ func (c *Client) CheckTrust(ctx context.Context, u Upload) error {
 		return exchange.explain(u)
 	}
 	version, err := proc.Output(ctx, proc.Command{Name: "npm", Args: []string{"--version"}, Dir: c.dir})
-	if version = strings.TrimSpace(version); err == nil && semver.Compare("v"+version, "v"+firstTrustingNPM) < 0 {
+	if version = strings.TrimSpace(version); err == nil && versions.Compare(version, firstTrustingNPM) < 0 {
 		return fmt.Errorf("npm %s cannot publish with OIDC; install %s or later", version, firstTrustingNPM)
 	}
 	return fmt.Errorf("npm did not try OIDC for %s; it does so in a GitHub Actions job with id-token: write", u.Name)
@@ -65,11 +64,12 @@ func (e exchange) explain(u Upload) error {
 	if !e.refused {
 		return retry.Passing(fmt.Errorf("npm got no OIDC token for %s, and says %q", u.Name, e.fault), 0)
 	}
-	return fmt.Errorf("npm does not trust this workflow with %s; it says %q; run `%s`, in which letter case counts", u.Name, e.fault, u.trustCommand())
+	return fmt.Errorf("npm does not trust this workflow with %s; it says %q; a trusted publisher expires unless it publishes within two days, so %s", u.Name, e.fault, u.trustCure())
 }
 
-// trustCommand makes the running workflow a trusted publisher of the package.
-func (u Upload) trustCommand() string {
+// trustCure makes the running workflow a trusted publisher of the package. `npm trust` fails while there is one.
+func (u Upload) trustCure() string {
 	workflow, _, _ := strings.Cut(os.Getenv("GITHUB_WORKFLOW_REF"), "@")
-	return fmt.Sprintf("npm trust github %s --file %s --repo %s --allow-publish", u.Name, path.Base(cmp.Or(workflow, "release.yml")), u.Repository)
+	return fmt.Sprintf("remove any that `npm trust list %s` shows with `npm trust revoke %[1]s --id=ID`, and run `npm trust github %[1]s --file %s --repo %s --allow-publish`, in which letter case counts",
+		u.Name, path.Base(cmp.Or(workflow, "release.yml")), u.Repository)
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/solhint-mcp/solhint-mcp/internal/jsonshape"
+	"github.com/solhint-mcp/solhint-mcp/internal/versions"
 )
 
 const (
@@ -117,8 +118,12 @@ func CheckVersion(version string) error {
 func (v *validator) version(key, version string) {
 	if err := CheckVersion(version); err != nil {
 		v.refuse(key, "give one exact version, such as 1.2.0 or 1.2.0-rc.1", "%v", err)
+	} else if versions.IsPlaceholder(version) {
+		v.refuse(key, curePlaceholder, "%q is a placeholder, which the Registry would list for good", version)
 	}
 }
+
+const curePlaceholder = `give the version with --version, or set "version": "tag" under "release" in solhint-mcp.config.json`
 
 func (v *validator) repository(r *model.Repository) {
 	var valid bool
@@ -156,9 +161,13 @@ func (v *validator) owner(name, repository string) {
 		return
 	}
 	namespace, rest, _ := strings.Cut(name, "/")
-	if granted := "io.github." + found[1]; namespace != granted {
-		v.refuse("name", fmt.Sprintf("use %q, or correct repository.url; letter case counts", granted+"/"+rest),
-			"%q is outside %s/*, the namespace of the repository's owner", name, granted)
+	const outside = "%q is outside %s/*, the namespace of the repository's owner"
+	switch granted := "io.github." + found[1]; {
+	case namespace == granted:
+	case strings.EqualFold(namespace, granted):
+		v.refuse("name", fmt.Sprintf("use %q, or correct repository.url; letter case counts", granted+"/"+rest), outside, name, granted)
+	default:
+		v.warn("name", fmt.Sprintf("publish with a GitHub token of %s: a workflow's own identity only has the owner's namespace", GitHubOwner(name)), outside, name, granted)
 	}
 }
 

@@ -1,6 +1,7 @@
 package registry
 
 import (
+	"cmp"
 	"fmt"
 	"net/url"
 	"regexp"
@@ -10,6 +11,7 @@ import (
 	"github.com/modelcontextprotocol/registry/pkg/model"
 
 	"github.com/solhint-mcp/solhint-mcp/internal/suggest"
+	"github.com/solhint-mcp/solhint-mcp/internal/versions"
 )
 
 const maxDistinctPackages = 16
@@ -22,10 +24,17 @@ func (v *validator) packages(s *Server) {
 		if strings.Contains(p.Identifier, " ") {
 			v.refuse(key+".identifier", "remove the spaces", "%q contains a space", p.Identifier)
 		}
-		if p.Version != "" && s.Version != "" && p.Version != s.Version {
+		switch {
+		case p.Version == "" || s.Version == "" || p.Version == s.Version:
+		case p.RegistryType == model.RegistryTypePyPI && versions.SameInPython(p.Version, s.Version):
+		default:
 			v.refuse(key+".version", "make them equal, as `release version` does", "is %q, but the server's version is %q", p.Version, s.Version)
 		}
-		v.source(key, p, s.Version)
+		if variable := versions.Variable().FindString(p.Identifier); variable == "" {
+			v.source(key, p, s.Version)
+		} else if variable != s.Version { // That has been said once.
+			v.refuse(key+".identifier", "write it in full; only a version is filled in, by --version", "%q holds the placeholder %s", p.Identifier, variable)
+		}
 
 		var variables []string
 		for _, variable := range p.EnvironmentVariables {
@@ -95,6 +104,8 @@ func (v *validator) image(key, reference, serverVersion string) {
 	}
 	if matches(`^\d+\.\d+\.\d+$`, tag) && tag != strings.TrimPrefix(serverVersion, "v") {
 		v.refuse(key, "make them equal, as `release version` does", "has the tag %q, but the server's version is %q", found[2], serverVersion)
+	} else if !strings.Contains(tag, strings.TrimPrefix(serverVersion, "v")) && !strings.Contains(reference, "@") {
+		v.warn(key, "tag it with the version, so that this entry always runs the same image", "has the tag %q, which does not name this version", cmp.Or(found[2], "latest"))
 	}
 }
 

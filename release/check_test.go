@@ -5,9 +5,14 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/solhint-mcp/solhint-mcp/release/internal/build"
+	"github.com/solhint-mcp/solhint-mcp/release/internal/git"
 )
 
 const (
+	serverFile, packageFile, configFile = "server.json", "package.json", "solhint-mcp.config.json"
+
 	goodServer = `{
   "$schema": "https://static.modelcontextprotocol.io/schemas/2025-12-11/server.schema.json",
   "name": "io.github.Acme/weather", "description": "Prévisions since 1.2.3", "version": "1.2.3",
@@ -26,9 +31,16 @@ func folder(t *testing.T, files map[string]string) string {
 	return dir
 }
 
+// gone, as the text of a file, removes it.
+const gone = "(gone)"
+
 func writeFiles(t *testing.T, dir string, files map[string]string) {
 	t.Helper()
 	for name, text := range files {
+		if text == gone {
+			must(t, os.RemoveAll(filepath.Join(dir, name)))
+			continue
+		}
 		must(t, os.MkdirAll(filepath.Dir(filepath.Join(dir, name)), 0o755))
 		must(t, os.WriteFile(filepath.Join(dir, name), []byte(text), 0o644))
 	}
@@ -53,7 +65,7 @@ func inGit(t *testing.T, dir string, commands ...string) {
 	t.Helper()
 	t.Setenv("GIT_CONFIG_GLOBAL", os.DevNull)
 	for _, command := range append([]string{"init", "-c user.name=a -c user.email=a@example.com commit --allow-empty -m first"}, commands...) {
-		_, err := git(t.Context(), dir, strings.Fields(command)...)
+		_, err := git.Run(t.Context(), dir, strings.Fields(command)...)
 		must(t, err)
 	}
 }
@@ -63,12 +75,7 @@ func TestCheck(t *testing.T) {
 		return map[string]string{packageFile: strings.Replace(goodPackage, from, to, 1)}
 	}
 	noRepository := strings.Replace(goodServer, `"repository": {"url": "https://github.com/Acme/weather", "source": "github"},`, "", 1)
-	for name, test := range map[string]struct {
-		files map[string]string
-		git   []string
-		// want holds the start of each problem.
-		want []string
-	}{
+	runChecks(t, map[string]checkCase{
 		"a good project":     {},
 		"saved on Windows":   {files: map[string]string{packageFile: "\uFEFF" + goodPackage + "\r\n"}},
 		"tags that agree":    {git: []string{"tag v1.2.3-rc.1", "tag v1.2.3", "tag nightly", "remote add origin git@github.com:Acme/weather.git"}},
@@ -78,7 +85,7 @@ func TestCheck(t *testing.T) {
 		"a remote's capital": {git: []string{"remote add origin https://github.com/ACME/weather"}, want: []string{`server.json: name: error: is "io.github.Acme/weather", but the git remote belongs to "ACME"`}},
 		"only the remote names the owner": {
 			files: map[string]string{serverFile: noRepository}, git: []string{"remote add origin ssh://git@github.com/me/weather.git"},
-			want: []string{"server.json: name: error:"},
+			want: []string{"server.json: name: warning:"},
 		},
 		"only package.json names the owner": {
 			files: map[string]string{serverFile: noRepository, packageFile: inPackage(`"scripts": {}`, `"repository": "github:acme/weather"`)[packageFile]},
@@ -97,24 +104,37 @@ func TestCheck(t *testing.T) {
 			want: []string{
 				"server.json: description: error: has 106 characters, and the limit is 100\n  shorten it by 6",
 				"package.json: name: error:", `package.json: version: error: "v1.2.3" is not a version`,
-				`package.json: version: error: is "v1.2.3", but server.json has "1.2.3"`,
 				`server.json: packages[0].identifier: error: is "weather", but package.json is named "Weather"`,
 				"package.json: mcpName: error: is missing",
+				`package.json: version: error: is "v1.2.3", but server.json has "1.2.3"`,
 			},
 		},
 		"neither is JSON": {files: map[string]string{serverFile: "{", packageFile: "{\n,}"}, want: []string{"server.json: error: line 1", "package.json: error: line 2"}},
-	} {
+	})
+}
+
+type checkCase struct {
+	files map[string]string
+	git   []string
+	// dir is where the check runs, and version is given to it.
+	dir, version string
+	// want holds the start of each problem.
+	want []string
+}
+
+func runChecks(t *testing.T, cases map[string]checkCase) {
+	for name, test := range cases {
 		t.Run(name, func(t *testing.T) {
 			dir := folder(t, test.files)
 			if test.git != nil {
 				inGit(t, dir, test.git...)
 			}
-			report, err := Check(t.Context(), CheckOptions{Dir: dir})
+			report, err := Check(t.Context(), CheckOptions{Dir: filepath.Join(dir, test.dir), Version: test.version})
 			if err != nil || len(report.Problems) != len(test.want) {
 				t.Fatalf("got %v, %v", report.Problems, err)
 			}
 			for i, problem := range report.Problems {
-				if !strings.HasPrefix(problem.String(), test.want[i]) {
+				if !strings.HasPrefix(problem.String(), test.want[i]) || problem.Cure == "" {
 					t.Errorf("got  %s\nwant %s", problem, test.want[i])
 				}
 			}
@@ -123,15 +143,16 @@ func TestCheck(t *testing.T) {
 }
 
 func TestThisRepositoryPassesAndPinsOneGoReleaser(t *testing.T) {
-	p := loadProject("..")
-	p.check(t.Context())
-	must(t, p.checkError())
+	report, err := Check(t.Context(), CheckOptions{Dir: ".."})
+	if err != nil || !report.OK() {
+		t.Fatal(report.Problems, err)
+	}
 	for _, name := range []string{"tools/goreleaser/go.mod", ".github/workflows/release.yml"} {
-		if !strings.Contains(readFile(t, "..", name), " "+goreleaserVersion) {
-			t.Errorf("%s does not pin GoReleaser %s", name, goreleaserVersion)
+		if !strings.Contains(readFile(t, "..", name), " "+build.GoReleaserVersion) {
+			t.Errorf("%s does not pin GoReleaser %s", name, build.GoReleaserVersion)
 		}
 	}
-	if !strings.Contains(readFile(t, "..", "Dockerfile"), `server.name="`+p.server.Name+`"`) {
+	if !strings.Contains(readFile(t, "..", "Dockerfile"), `server.name="`+report.Name+`"`) {
 		t.Error("the Dockerfile's label is not the server's name")
 	}
 }

@@ -1,7 +1,8 @@
 package release
 
 import (
-	"runtime"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -22,15 +23,15 @@ func TestInitReadsTheModuleAndTheRemote(t *testing.T) {
 	if _, err := Init(t.Context(), InitOptions{Dir: dir}); err == nil || !strings.Contains(err.Error(), "./cmd/migrate, ./cmd/server") {
 		t.Fatalf("with two programs: %v", err)
 	}
-	if _, err := Init(t.Context(), InitOptions{Dir: dir, Main: "cmd/server", Description: strings.Repeat("a", 106)}); err == nil || exists(dir+"/"+packageFile) {
+	if _, err := Init(t.Context(), InitOptions{Dir: dir, Main: "cmd/server", Description: strings.Repeat("a", 106)}); err == nil || exists(dir, serverFile) {
 		t.Fatalf("with a long description: %v", err)
 	}
 	_, err := Init(t.Context(), InitOptions{Dir: dir, Main: "cmd/server/"})
 	must(t, err)
 	for name, texts := range map[string][]string{
-		serverFile:                      {`"io.github.Acme/Weather-MCP"`, `"version": "2.1.0"`},
-		packageFile:                     {`"@acme/weather"`, `"MIT"`, `"info/info.go"`, `"Acme/homebrew-tap"`},
-		".github/workflows/release.yml": {"GOTOOLCHAIN: " + toolchainOf(runtime.Version()) + " ", "  group: release\n"},
+		serverFile:                      {`"io.github.Acme/Weather-MCP"`, `"version": "2.1.0"`, `"@acme/weather"`},
+		configFile:                      {`"info/info.go"`, `"Acme/homebrew-tap"`},
+		".github/workflows/release.yml": {"GOTOOLCHAIN: go1.", "  group: release\n"},
 		".goreleaser.yaml":              {`main: "./cmd/server"`, `binary: "weather"`, "-X example.com/weather/v2/info.Version={{ .Version }}"},
 	} {
 		for _, text := range texts {
@@ -46,12 +47,12 @@ func TestInitReadsTheModuleAndTheRemote(t *testing.T) {
 
 func TestInitOverwritesNothingAndAgreesWithWhatIsThere(t *testing.T) {
 	dir := t.TempDir()
-	kept := map[string]string{packageFile: `{"name": "forecast", "version": "3.0.0"}`, ".goreleaser.yml": "ours", ".gitignore": "bin"}
+	kept := map[string]string{".goreleaser.yml": "ours", ".gitignore": "bin"}
 	writeFiles(t, dir, kept)
-	writeFiles(t, dir, map[string]string{"go.mod": "module github.com/acme/weather\n", "main.go": emptyMain})
+	writeFiles(t, dir, map[string]string{"go.mod": "module github.com/acme/weather\n", "main.go": emptyMain, packageFile: `{"name": "forecast", "version": "3.0.0"}`})
 	result, err := Init(t.Context(), InitOptions{Dir: dir})
 	must(t, err)
-	if !slices.Contains(result.Written, serverFile) || exists(dir+"/.goreleaser.yaml") {
+	if !slices.Contains(result.Written, serverFile) || exists(dir, ".goreleaser.yaml") {
 		t.Errorf("wrote %v", result.Written)
 	}
 	for name, want := range kept {
@@ -59,23 +60,131 @@ func TestInitOverwritesNothingAndAgreesWithWhatIsThere(t *testing.T) {
 			t.Errorf("%s became %q", name, got)
 		}
 	}
+	if got := readFile(t, dir, packageFile); got != `{"name": "forecast","mcpName": "io.github.acme/weather","repository": "github:acme/weather", "version": "3.0.0"}` {
+		t.Errorf("package.json became %s", got)
+	}
 	server, advice := readFile(t, dir, serverFile), strings.Join(result.Advice, "\n")
 	if !strings.Contains(server, `"identifier": "forecast"`) || !strings.Contains(server, `"3.0.0"`) {
 		t.Errorf("server.json ignores package.json:\n%s", server)
 	}
-	for _, want := range []string{"mcpName: error: is missing", "var version", "/dist/"} {
+	for _, want := range []string{"var version", "/dist/"} {
 		if !strings.Contains(advice, want) {
 			t.Errorf("the advice lacks %q:\n%s", want, advice)
 		}
 	}
 }
 
-func TestTheWorkflowNamesAToolchainThatCanBeDownloaded(t *testing.T) {
-	for version, want := range map[string]string{
-		"go1.26.8": "go1.26.8", "go1.27rc1": "go1.27rc1", "go1.26.8-X:nodwarf5": "go1.26.8", "go1.28-devel_0a1b2c3": "auto",
+func exists(dir, name string) bool {
+	_, err := os.Stat(filepath.Join(dir, name))
+	return err == nil
+}
+
+func TestInitAdoptsAProjectAsItStands(t *testing.T) {
+	const (
+		script   = `{"name": "weather", "version": "1.2.3", "bin": "cli.js"}`
+		workflow = ".github/workflows/release.yml"
+		docs     = `{"name": "docs", "version": "0.0.1", "dependencies": {"vitepress": "1"}}`
+	)
+	for name, test := range map[string]struct {
+		files   map[string]string
+		git     []string
+		options InitOptions
+		// want holds texts by the file that must have them, and under "" those of the advice. A file with none must not exist.
+		want map[string][]string
+	}{
+		"a package.json that only builds the docs": {
+			files: map[string]string{"go.mod": "module example.com/weather\n", "main.go": emptyMain, packageFile: docs}, git: []string{"tag v2.3.0"},
+			want: map[string][]string{serverFile: {`"@acme/weather"`, `"2.3.0"`}, configFile: {`"version": "tag"`}, packageFile: {docs}},
+		},
+		"a tap that GoReleaser fills, and a config with comments": {
+			files: map[string]string{
+				"go.mod": "module example.com/weather\n", "main.go": emptyMain, configFile: "// Ours.\n{\n  \"ignore\": [] // None.\n}",
+				".goreleaser.yaml":                 "homebrew_casks:\n  - repository: {owner: Acme, name: homebrew-tools}\nsigns: [{}]\n",
+				".github/workflows/goreleaser.yml": "on:\n  push:\n    tags: ['*']\njobs: {a: {steps: [{uses: goreleaser/goreleaser-action@v6}]}}",
+			},
+			want: map[string][]string{
+				configFile: {"// Ours.\n{\n  \"release\": {\n    \"homebrewTap\": \"Acme/homebrew-tools\"\n  },\n  \"ignore\": [] // None.\n}"}, workflow: nil,
+				"": {"Remove the cask", "goreleaserSkip", "goreleaser.yml does not run solhint-mcp", "in place of its step that runs GoReleaser", `release build --version "$TAG"`},
+			},
+		},
+		"a release.yml that publishes": {
+			files: map[string]string{packageFile: script, workflow: "run: npm publish"},
+			want:  map[string][]string{"": {"release.yml does not run solhint-mcp", `registry publish --version "$TAG" --wait 30m`, "TAG: ${{ github.ref_name }}"}},
+		},
+		"release-please": {
+			files: map[string]string{packageFile: script, ".github/workflows/please.yml": "jobs: {a: {steps: [{id: rp, uses: googleapis/release-please-action@v4}]}}"},
+			want:  map[string][]string{workflow: nil, "": {"if: steps.rp.outputs.release_created", "release publish", "TAG: ${{ steps.rp.outputs.tag_name }}"}},
+		},
+		"changesets in a monorepo": {
+			files: map[string]string{packageFile: `{"name": "root", "private": true}`, "packages/mcp/package.json": script, ".github/workflows/main.yml": "jobs: {a: {steps: [{uses: changesets/action@v1}]}}"},
+			want: map[string][]string{
+				workflow: nil, packageFile: {`{"name": "root", "private": true}`}, "packages/mcp/package.json": {`"mcpName": "io.github.Acme/weather"`},
+				"": {"`id: release`", "if: steps.release.outputs.published == 'true'", `--version "$(jq -r .version packages/mcp/package.json)"`},
+			},
+		},
+		"a folder of a monorepo": {
+			files: map[string]string{"servers/tides/package.json": script, "pnpm-workspace.yaml": ""}, git: []string{"tag tides/v1.2.3"}, options: InitOptions{Dir: "servers/tides"},
+			want: map[string][]string{
+				"servers/tides/server.json": {`"io.github.Acme/tides"`, `"subfolder": "servers/tides"`},
+				workflow:                    {`tags: ["tides/v[0-9]*"]`, `working-directory: "servers/tides"`, "pnpm"},
+			},
+		},
+		"Python saved on Windows, with no README": {
+			files: map[string]string{"pyproject.toml": "[project]\r\nname = \"weather\"\r\nversion = \"1.2.3\"\r\ndescription = \"" + strings.Repeat("Très long. ", 12) + "\"\r\n"},
+			want:  map[string][]string{"pyproject.toml": {"[project]\r\nreadme = \"README.md\"\r\n"}, "README.md": {"<!-- mcp-name: io.github.Acme/weather -->"}, workflow: {"setup-uv"}},
+		},
+		"Rust": {
+			files: map[string]string{"Cargo.toml": "[package]\nname = \"weather\"\nversion = \"1.2.3\"\n", "src/main.rs": "", "README.md": "# Weather"},
+			want:  map[string][]string{serverFile: {`"cargo"`}, "README.md": {"# Weather\n\nmcp-name: io.github.Acme/weather\n"}, "": {"Publish weather from your own workflow"}},
+		},
+		".NET": {
+			files: map[string]string{"src/Weather.csproj": "<OutputType>Exe</OutputType><Version>1.2.3</Version><PackageReadmeFile>README.md</PackageReadmeFile>", "src/README.md": "# Weather\n"},
+			want:  map[string][]string{serverFile: {`"nuget"`, `"Weather"`}, "src/README.md": {"<!-- mcp-name: "}},
+		},
+		"a server.json that CI fills in": {
+			files: map[string]string{serverFile: strings.ReplaceAll(goodServer, "1.2.3", "${VERSION}"), packageFile: script},
+			want:  map[string][]string{serverFile: {"${VERSION}"}, configFile: {`"version": "tag"`}},
+		},
 	} {
-		if got := toolchainOf(version); got != want {
-			t.Errorf("%s: got %s", version, got)
+		t.Run(name, func(t *testing.T) {
+			dir := t.TempDir()
+			writeFiles(t, dir, test.files)
+			inGit(t, dir, append(test.git, "remote add origin https://github.com/Acme/weather")...)
+			test.options.Dir = filepath.Join(dir, test.options.Dir)
+			result, err := Init(t.Context(), test.options)
+			must(t, err)
+			for file, texts := range test.want {
+				got := strings.Join(result.Advice, "\n")
+				if texts == nil && exists(dir, file) {
+					t.Errorf("%s was written", file)
+				} else if texts != nil && file != "" {
+					got = readFile(t, dir, file)
+				}
+				for _, text := range texts {
+					if !strings.Contains(got, text) {
+						t.Errorf("%q lacks %s:\n%s", file, text, got)
+					}
+				}
+			}
+			if report, err := Check(t.Context(), CheckOptions{Dir: test.options.Dir}); err != nil || len(report.Problems) > 0 {
+				t.Errorf("the check finds %v, %v", report.Problems, err)
+			}
+			if again, err := Init(t.Context(), test.options); err != nil || len(again.Written)+len(again.Extended) > 0 {
+				t.Errorf("a second run gives %+v, %v", again, err)
+			}
+		})
+	}
+}
+
+func TestInitWritesNothingForBadInput(t *testing.T) {
+	for want, options := range map[string]InitOptions{
+		"there is no go.mod": {}, `did you mean "pypi"`: {Packages: "pypy"}, "no manifest here": {Packages: "cargo"}, "not a public HTTPS address": {Remote: "http://localhost/mcp"},
+	} {
+		options.Dir = t.TempDir()
+		inGit(t, options.Dir, "remote add origin https://github.com/Acme/weather")
+		_, err := Init(t.Context(), options)
+		if entries, _ := os.ReadDir(options.Dir); err == nil || !strings.Contains(err.Error(), want) || len(entries) != 1 {
+			t.Errorf("got %v and %d files, want %q", err, len(entries), want)
 		}
 	}
 }

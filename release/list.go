@@ -5,72 +5,63 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"os"
-	"path/filepath"
+	"slices"
 	"time"
 
-	"github.com/solhint-mcp/solhint-mcp/internal/retry"
-	"github.com/solhint-mcp/solhint-mcp/npmwrap"
 	"github.com/solhint-mcp/solhint-mcp/registry"
+	"github.com/solhint-mcp/solhint-mcp/release/internal/manifest"
 )
 
 // ListOptions configure List.
 type ListOptions struct {
-	// File is a server.json. If a package.json is beside it, the two must agree.
+	// File is a server.json. If the package.json of one of its packages is beside it, the two must agree.
 	File string
 	// DryRun makes every check, the login included, and publishes nothing.
 	DryRun bool
 	Endpoints
 	Login registry.Login
-	// NPMWait bounds the wait for npm to serve the server's packages.
+	// NPMWait bounds the wait for the server's packages to be served, on npm or elsewhere.
 	NPMWait time.Duration
 	// Log receives warnings and progress. It may be nil.
 	Log io.Writer
+	// Version, if set, takes the place of the one in the file.
+	Version string
+	// GitHubToken may be "". It only lifts the API's rate limit while a bundle is looked for.
+	GitHubToken string
 }
 
-// List publishes any server, Go or not, to the MCP Registry alone. It runs the
-// online check first, whose errors come back as a *CheckError.
+// List publishes a server to the MCP Registry alone. It runs the online check
+// first, whose errors come back as a *CheckError.
 func List(ctx context.Context, options ListOptions) (Outcome, error) {
-	log := orDiscard(options.Log)
-	p := loadServer(ctx, options.File)
-	if err := p.checkError(); err != nil {
+	p := loadFile(ctx, options.File, options.Version)
+	p.RequireVersion()
+	// The rest of the repository no longer matters: the Registry judges by what has been published.
+	if beside := p.NPMBeside(); beside != nil && slices.ContainsFunc(p.Packages, func(pkg *manifest.Package) bool { return pkg.Manifest == manifest.Manifest(beside) }) {
+		p.CheckOnly(beside)
+		p.CheckTag()
+	}
+	if err := p.Err(); err != nil {
+		return Outcome{}, asCheckError(p, err)
+	}
+	services := options.services(p, options.Log)
+	services.Login, services.Wait, services.GitHubToken = options.Login, options.NPMWait, options.GitHubToken
+	for _, warning := range p.Problems {
+		fmt.Fprintln(services.Log, warning)
+	}
+	online, err := checkOnline(ctx, services, false)
+	if err = cmp.Or(asCheckError(p, p.Err()), err); err != nil {
 		return Outcome{}, err
 	}
-	for _, warning := range p.problems {
-		fmt.Fprintln(log, warning)
-	}
-	online, err := p.checkOnline(ctx, options.Endpoints)
-	if err = cmp.Or(p.checkError(), err); err != nil {
-		return Outcome{}, err
-	}
-	client, err := registry.NewClient(options.Registry)
-	if err != nil {
-		return Outcome{}, err
-	}
-	npm := func(name string) (*npmwrap.Client, error) { return p.npmClient(ctx, name, options.Endpoints) }
-	s := &registryStep{client, p.server, options.Login, npm, options.NPMWait, log}
 	if online.Registry != absent { // The check has found it to be the same.
-		return outcomeOf(s, Unchanged), nil
+		return Outcome{Destination: Registry, Subject: p.Server.Name + " " + p.Server.Version, Status: Unchanged}, nil
 	}
-	s.warnIfUnlistable()
-	policy := retry.Patient(log)
-	if !options.DryRun {
-		return carryOut(ctx, policy, s)
+	for i, listed := range p.Server.Packages {
+		if listed.FileSHA256 == manifest.UnknownHash {
+			if p.Server.Packages[i].FileSHA256, err = services.BundleHash(ctx, listed.Identifier); err != nil {
+				return Outcome{}, err
+			}
+		}
 	}
-	if err := s.await(ctx); err != nil {
-		return Outcome{}, err
-	}
-	return outcomeOf(s, Planned), policy.Do(ctx, func() error { return s.checkAccess(ctx) })
-}
-
-// loadServer checks a server.json, and its agreement with the package.json beside it if it is shipped through npm.
-func loadServer(ctx context.Context, file string) *project {
-	p := &project{dir: filepath.Dir(file), serverFile: filepath.Base(file)}
-	p.loadServer()
-	if _, err := os.Stat(p.path(packageFile)); err == nil && p.firstNPMPackage() >= 0 {
-		p.loadPackage()
-		p.check(ctx)
-		p.checkTag(ctx)
-	}
-	return p
+	outcome, err := services.List(ctx, p.Server, options.DryRun)
+	return outcomeOf(outcome), err
 }

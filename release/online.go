@@ -1,17 +1,18 @@
 package release
 
 import (
-	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 
 	"github.com/modelcontextprotocol/registry/pkg/model"
 
 	"github.com/solhint-mcp/solhint-mcp/internal/retry"
+	"github.com/solhint-mcp/solhint-mcp/internal/versions"
 	"github.com/solhint-mcp/solhint-mcp/npmwrap"
 	"github.com/solhint-mcp/solhint-mcp/registry"
+	"github.com/solhint-mcp/solhint-mcp/release/internal/destination"
+	"github.com/solhint-mcp/solhint-mcp/release/internal/manifest"
 )
 
 const absent = "absent"
@@ -31,89 +32,72 @@ type NPMState struct {
 	MCPName string `json:"mcpName,omitempty"`
 }
 
-func (p *project) npmClient(ctx context.Context, name string, endpoints Endpoints) (*npmwrap.Client, error) {
-	address := endpoints.NPM
-	if p.pkg != nil && p.pkg.Name == name {
-		address = cmp.Or(address, p.pkg.PublishConfig.Registry)
-	}
-	return npmwrap.NewClient(ctx, p.dir, name, address)
-}
-
-func (p *project) checkOnline(ctx context.Context, endpoints Endpoints) (*OnlineState, error) {
-	state := &OnlineState{NPM: []NPMState{}}
+// checkOnline adds to the project's problems what the services say against it. Unless everyStore is set, it only asks npm.
+func checkOnline(ctx context.Context, services *destination.Services, everyStore bool) (*OnlineState, error) {
+	p, state := services.Project, &OnlineState{NPM: []NPMState{}}
 	var failures []error
-	for i, listed := range p.server.Packages {
-		if listed.RegistryType != model.RegistryTypeNPM || listed.Identifier == "" || listed.Version == "" {
+	for _, pkg := range p.Distinct() {
+		listed, isNPM := p.Published(pkg), pkg.RegistryType == model.RegistryTypeNPM
+		if listed.Identifier == "" || versions.HasVariable(listed.Identifier) || isNPM && listed.Version == "" || !isNPM && !everyStore || listed.FileSHA256 == manifest.UnknownHash {
 			continue
 		}
-		found, err := p.checkServed(ctx, fmt.Sprintf("packages[%d]", i), listed, endpoints)
-		if failures = append(failures, err); err == nil {
+		err := retry.Brief(nil).Do(ctx, func() error { return services.Prove(ctx, listed, p.Server.Name) })
+		found := NPMState{Name: listed.Identifier, Version: listed.Version, Served: !errors.Is(err, destination.ErrAbsent)}
+		if unproven, ok := errors.AsType[*destination.Unproven](err); ok {
+			p.Refuse(p.ServerFile, pkg.Key, unproven.Cure, "%s", unproven.Finding)
+		} else if !found.Served {
+			p.Warn(p.ServerFile, pkg.Key, "publish it before the Registry; a new version can take 20 minutes to appear", "%s does not serve %s yet", pkg.RegistryType, destination.Spec(listed))
+		} else if err != nil {
+			failures = append(failures, err)
+			continue
+		}
+		if isNPM && found.Served {
+			served, err := retry.Value(ctx, retry.Brief(nil), func() (npmwrap.Version, error) {
+				return services.ServedByNPM(ctx, found.Name, found.Name, found.Version)
+			})
+			found.MCPName, failures = served.MCPName, append(failures, err)
+		}
+		if isNPM {
 			state.NPM = append(state.NPM, found)
 		}
 	}
 	var err error
-	state.Registry, err = p.checkListed(ctx, endpoints)
+	state.Registry, err = checkListed(ctx, p, services.Registry)
 	return state, errors.Join(append(failures, err)...)
 }
 
-func (p *project) checkServed(ctx context.Context, key string, listed model.Package, endpoints Endpoints) (NPMState, error) {
-	state := NPMState{Name: listed.Identifier, Version: listed.Version}
-	npm, err := p.npmClient(ctx, listed.Identifier, endpoints)
-	if err != nil {
-		return state, err
-	}
-	served, err := retry.Value(ctx, retry.Brief(nil), func() (npmwrap.Version, error) { return npm.Served(ctx, state.Name, state.Version) })
-	if errors.Is(err, npmwrap.ErrNotFound) {
-		p.report(registry.Warning, p.serverFile, key, "publish to npm before the Registry; a new version can take 20 minutes to appear",
-			"npm does not serve %s@%s yet", state.Name, state.Version)
-		return state, nil
-	}
-	if err != nil {
-		return state, err
-	}
-	state.Served, state.MCPName = true, served.MCPName
-	if err := checkOwnership(served, state.Name, p.server.Name); err != nil {
-		p.refuse(p.serverFile, key, cureOwnership, "%v", err)
-	}
-	return state, nil
-}
-
-const cureOwnership = "correct mcpName in package.json and release a new version, as npm never changes one"
-
-// checkOwnership is the Registry's test that an npm package belongs to a server.
-func checkOwnership(served npmwrap.Version, npmName, serverName string) error {
-	if served.MCPName == "" {
-		return fmt.Errorf("npm serves %s@%s with no mcpName, and the Registry needs %q", npmName, served.Version, serverName)
-	}
-	if served.MCPName != serverName {
-		return fmt.Errorf("npm serves %s@%s with the mcpName %q, and the Registry needs %q", npmName, served.Version, served.MCPName, serverName)
-	}
-	return nil
-}
-
-func (p *project) checkListed(ctx context.Context, endpoints Endpoints) (string, error) {
-	client, err := registry.NewClient(endpoints.Registry)
+func checkListed(ctx context.Context, p *manifest.Project, address string) (string, error) {
+	client, err := registry.NewClient(address)
 	if err != nil {
 		return "", err
 	}
-	entry, err := retry.Value(ctx, retry.Brief(nil), func() (registry.Entry, error) { return client.Version(ctx, p.server.Name, p.server.Version) })
+	entry, err := retry.Value(ctx, retry.Brief(nil), func() (registry.Entry, error) { return client.Version(ctx, p.Server.Name, p.Server.Version) })
 	if errors.Is(err, registry.ErrNotFound) {
 		return absent, nil
 	}
 	if err != nil {
 		return "", err
 	}
-	if err := withoutAddedBundles(entry, p.server).Matches(p.server); err != nil {
-		p.refuse(p.serverFile, "version", "run `solhint-mcp release version patch`", "%v", err)
+	if err := asInSource(entry, p).Matches(p.Server); err != nil {
+		p.Refuse(p.ServerFile, "version", "run `solhint-mcp release version patch`", "%v", err)
 	}
 	return string(entry.Status), nil
 }
 
-// withoutAddedBundles takes from an entry the bundles that a build adds to source.
-func withoutAddedBundles(entry registry.Entry, source *registry.Server) registry.Entry {
-	listed, own := entry.Server.Packages, len(source.Packages)
-	if len(listed) > own && !slices.ContainsFunc(listed[own:], func(added model.Package) bool { return added.RegistryType != model.RegistryTypeMCPB }) {
-		entry.Server.Packages = listed[:own]
+// asInSource takes from an entry what a build adds to the project's server.json: bundles, their hashes, and the tags of images.
+func asInSource(entry registry.Entry, p *manifest.Project) registry.Entry {
+	listed, own := slices.Clone(entry.Server.Packages), len(p.Packages)
+	if len(listed) < own || slices.ContainsFunc(listed[own:], func(added model.Package) bool { return added.RegistryType != model.RegistryTypeMCPB }) {
+		return entry
 	}
+	for i, pkg := range p.Packages {
+		if listed[i].Identifier == p.Published(pkg).Identifier {
+			listed[i].Identifier = pkg.Identifier
+		}
+		if pkg.FileSHA256 == manifest.UnknownHash {
+			listed[i].FileSHA256 = pkg.FileSHA256
+		}
+	}
+	entry.Server.Packages = listed[:own]
 	return entry
 }

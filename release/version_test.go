@@ -5,20 +5,6 @@ import (
 	"testing"
 )
 
-func TestBump(t *testing.T) {
-	for version, want := range map[string][3]string{
-		"1.2.3":      {"2.0.0", "1.3.0", "1.2.4"},
-		"0.9.9":      {"1.0.0", "0.10.0", "0.9.10"},
-		"2.0.0-rc.1": {"2.0.0", "2.0.0", "2.0.0"},
-		"1.10.0-a-b": {"2.0.0", "1.10.0", "1.10.0"},
-		"1.2.3-rc.1": {"2.0.0", "1.3.0", "1.2.3"},
-	} {
-		if got := [3]string{bump(version, 0), bump(version, 1), bump(version, 2)}; got != want {
-			t.Errorf("%s: got %v, want %v", version, got, want)
-		}
-	}
-}
-
 func TestSetVersionChangesNothingElse(t *testing.T) {
 	// NOW marks what must change. Every other 1.2.3 must stay.
 	files := map[string]string{
@@ -60,11 +46,111 @@ func TestSetVersionRefusesAndChangesNothing(t *testing.T) {
 		{"1.3.0-next.1", "takes the x", nil},
 		{"patch", "no one version", map[string]string{packageFile: `{"name": "weather", "version": "1.0.0"}`}},
 		{"patch", "package-lock.json: it is not valid JSON", map[string]string{"package-lock.json": "<<<<<<< HEAD"}},
+		{"patch", "pyproject.toml: its version is dynamic", map[string]string{serverFile: listing(pypiEntry), "pyproject.toml": "[project]\nname = \"weather-mcp\"\ndynamic = [\"version\"]"}},
+		{"2.0.0-nightly", "not a version that PyPI takes", map[string]string{serverFile: listing(pypiEntry), "pyproject.toml": goodPyproject}},
+		{"patch", "by its digest", map[string]string{serverFile: strings.Replace(listing(imageEntry), ":1.2.3", "@sha256:"+strings.Repeat("a", 64), 1)}},
+		{"patch", "no one version", map[string]string{serverFile: strings.ReplaceAll(goodServer, "1.2.3", "${VERSION}")}},
 		{"patch", "holds it 2 times", map[string]string{packageFile: `{"version": "1.2.3", "mcpRelease": {"versionFiles": ["v"]}}`, "v": `"1.2.3" "1.2.3"`}},
 	} {
 		dir := folder(t, test.files)
-		if _, err := SetVersion(dir, test.target); err == nil || !strings.Contains(err.Error(), test.want) || readFile(t, dir, serverFile) != goodServer {
+		before := readFile(t, dir, serverFile)
+		if _, err := SetVersion(dir, test.target); err == nil || !strings.Contains(err.Error(), test.want) || readFile(t, dir, serverFile) != before {
 			t.Errorf("%s: got %v, want %q and no change", test.target, err, test.want)
 		}
+	}
+}
+
+func TestSetVersionKnowsEachEcosystem(t *testing.T) {
+	// NOW marks what must change from 1.2.3 to 2.0.0-rc.1, and PY what must do so in Python's spelling.
+	server := func(packages string) string {
+		return strings.Replace(strings.ReplaceAll(listing(packages), "1.2.3", "NOW"), "since NOW", "since 1.2.3", 1)
+	}
+	const lockHead = "version = 1\r\n\r\n[[package]]\r\nname = \"other\"\r\nversion = \"1.2.3\"\r\nsource = { registry = \"x\" }\r\n\r\n"
+	for name, files := range map[string]map[string]string{
+		"a monorepo with a private root": {
+			serverFile:                  server(npmEntry),
+			packageFile:                 `{"name": "weather", "version": "1.2.3", "private": true}`,
+			"packages/mcp/package.json": `{"name": "weather", "version": "NOW"}`,
+			"package-lock.json":         `{"version": "1.2.3", "packages": {"": {"version": "1.2.3"}, "packages/mcp": {"version": "NOW"}}}`,
+		},
+		"Python": {
+			serverFile:                    server(pypiEntry),
+			"pyproject.toml":              "\uFEFF[tool.other]\r\nversion = \"1.2.3\"\r\n[project] # ours\r\nname = \"Weather_MCP\"\r\nversion='PY' # now\r\ndependencies = [\"other==1.2.3\"]\r\n",
+			"uv.lock":                     lockHead + "[[package]]\r\nname = \"weather-mcp\"\r\nversion = \"PY\"\r\nsource = { editable = \".\" }\r\n",
+			"src/weather_mcp/__init__.py": "__version__ = 'PY'\n",
+		},
+		"Python with a dynamic version": {
+			serverFile:       server(pypiEntry),
+			"pyproject.toml": "[project]\nname = \"weather-mcp\"\ndynamic = [\"version\"]\n[tool.hatch.version]\npath = \"about.py\"\n",
+			"about.py":       "__version__: str = \"PY\"\n",
+		},
+		"Python that maturin builds": {
+			serverFile:       server(pypiEntry),
+			"pyproject.toml": "[project]\nname = \"weather-mcp\"\ndynamic = [\"version\"]\n[build-system]\nbuild-backend = \"maturin\"\n",
+			"Cargo.toml":     "[package]\nname = \"core\"\nversion = \"NOW\"\n",
+		},
+		"a Cargo workspace": {
+			serverFile:               server(cargoEntry),
+			"Cargo.toml":             "[workspace]\nmembers = [\"crates/*\"]\n[workspace.package]\nversion = \"NOW\"\n[workspace.dependencies]\ncore = { path = \"crates/core\", version = \"=NOW\" }\nother = { version = \"1.2.3\" }\n",
+			"crates/core/Cargo.toml": "[package]\nname = \"core\"\nversion.workspace = true\n",
+			"crates/mcp/Cargo.toml":  "[package]\nname = \"weather\"\nversion = { workspace = true }\n",
+			"Cargo.lock": "[[package]]\nname = \"core\"\nversion = \"1.2.3\"\nsource = \"registry+x\"\ndependencies = []\n\n[[package]]\nname = \"core\"\nversion = \"NOW\"\n\n" +
+				"[[package]]\nname = \"weather\"\nversion = \"NOW\"\ndependencies = [\n \"core\",\n]\n",
+		},
+		"NuGet": {
+			serverFile:              server(nugetEntry),
+			"src/Weather.csproj":    `<Project><ItemGroup><PackageReference Include="Other" Version="1.2.3" /></ItemGroup></Project>`,
+			"Directory.Build.props": "<Project><PropertyGroup><Version>NOW</Version></PropertyGroup></Project>",
+		},
+		"side manifests": {
+			serverFile:                   server(imageEntry),
+			packageFile:                  `{"name": "weather", "version": "NOW"}`,
+			configFile:                   `{"release": {"versionFiles": ["src/v.ts", "VERSION"]}}`,
+			"src/v.ts":                   "export const version = 'NOW';",
+			"VERSION":                    "NOW\n",
+			"manifest.json":              `{"manifest_version": "0.3", "version": "NOW"}`,
+			"gemini-extension.json":      `{"version": "NOW"}`,
+			".claude-plugin/plugin.json": `{"version": "NOW"}`,
+			".cursor-plugin/plugin.json": `{"version": "7.0.0"}`,
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			dir := folder(t, map[string]string{packageFile: gone})
+			for name, text := range files {
+				writeFiles(t, dir, map[string]string{name: strings.NewReplacer("NOW", "1.2.3", "PY", "1.2.3").Replace(text)})
+			}
+			_, err := SetVersion(dir, "2.0.0-rc.1")
+			must(t, err)
+			for name, text := range files {
+				if got, want := readFile(t, dir, name), strings.NewReplacer("NOW", "2.0.0-rc.1", "PY", "2.0.0rc1").Replace(text); got != want {
+					t.Errorf("%s: got %q, want %q", name, got, want)
+				}
+			}
+		})
+	}
+}
+
+func TestSetVersionMovesAllOfAnImagesTag(t *testing.T) {
+	for tag, want := range map[string]string{"2.0.0-rc.1": "2.0.0", "v1.2.3-beta.2-alpine": "v2.0.0-alpine", "1.2.3-alpine": "2.0.0-alpine", "${TAG}": "2.0.0", "main": "main"} {
+		dir := folder(t, only(strings.Replace(imageEntry, "1.2.3", tag, 1)))
+		if _, err := SetVersion(dir, "2.0.0"); err != nil || !strings.Contains(readFile(t, dir, serverFile), `/weather:`+want+`"`) {
+			t.Errorf("%s: got %s, %v", tag, readFile(t, dir, serverFile), err)
+		}
+	}
+}
+
+func TestSetVersionLeavesNoListedVersionBehind(t *testing.T) {
+	const before = "{\n\t\"name\": \"io.github.Acme/weather\",\n\t\"packages\": [\n" +
+		`{"registryType": "npm", "identifier": "weather"}, {"registryType": "oci", "identifier": "acme/weather:v0.9.0-alpine", "runtimeArguments": [{"type": "positional", "value": "acme/weather:0.9.0", "valueHint": "image"}], "version": "0.9.0"}]}`
+	dir := folder(t, map[string]string{serverFile: before, "docs/install.md": "npx weather@1.2.3.", "docs/other.md": "11.2.3 and 1.2.30", "CHANGELOG.md": "## 1.2.3"})
+	inGit(t, dir, "add --all")
+	change, err := SetVersion(dir, "minor")
+	must(t, err)
+	want := strings.NewReplacer("0.9.0", "1.3.0", "/weather\",\n", "/weather\",\n\t\"version\": \"1.3.0\",\n", `"identifier": "weather"`, `"identifier": "weather", "version": "1.3.0"`).Replace(before)
+	if got := readFile(t, dir, serverFile); got != want {
+		t.Errorf("got %s", got)
+	}
+	if len(change.Advice) != 1 || !strings.HasSuffix(change.Advice[0], "follow the version:\n  docs/install.md") {
+		t.Errorf("advised %q", change.Advice)
 	}
 }

@@ -28,6 +28,7 @@ jobs:
         with:
           node-version: 20
           package-manager-cache: false
+      - uses: mamba-org/setup-micromamba@v2 # the release tests get uv and Gitea from conda-forge
       - run: npm install --global npm@11 # the release tests publish with OIDC
       - run: .ci/run
 

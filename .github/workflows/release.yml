@@ -28,7 +28,7 @@ jobs:
           persist-credentials: false
       - uses: actions/setup-go@v6
         with:
-          go-version: "1.26.8" # exact, so that a rerun builds the same bytes
+          go-version: "1.26.8"
           cache: false
       - uses: actions/setup-node@v5
         with:

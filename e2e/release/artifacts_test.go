@@ -6,6 +6,8 @@ import (
 	"archive/zip"
 	"encoding/json"
 	"fmt"
+	"io"
+	"net/http"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -46,6 +48,70 @@ func (p project) wantSoundFormula() (description string) {
 		})
 	}
 	return loaded.Desc
+}
+
+// wantReproducible builds the commit again in another folder and another time zone.
+func (p project) wantReproducible() {
+	p.t.Helper()
+	other := project{newWorld(p.t), filepath.Join(p.t.TempDir(), "else where")}
+	other.env["TZ"] = "Asia/Kathmandu"
+	other.exec("", "sh", "-c", `umask 077 && git clone "$0" "$1"`, p.dir, other.dir).want(0)
+	other.exec(other.dir, harness.Repo("bin", "goreleaser"), "release", "--clean", "--skip=publish").want(0)
+	for _, name := range strings.Fields(other.release("build", "--from-dist").want(0).Stdout + " dist/release.json") {
+		if read(p.t, other.dir, name) != read(p.t, p.dir, name) {
+			p.t.Errorf("%s differs", name)
+		}
+	}
+}
+
+// unpackImage pulls this machine's image with plain requests, unpacks its layers with tar, and returns its entry point there.
+func (w *world) unpackImage(reference, serverName string) (command []string) {
+	w.t.Helper()
+	name, tag, _ := strings.Cut(reference, ":")
+	type descriptor struct {
+		Digest   string
+		Platform struct{ Architecture string }
+	}
+	var index, image struct {
+		Manifests, Layers []descriptor
+		Config            descriptor
+	}
+	get := func(route string, into any) string {
+		request, _ := http.NewRequestWithContext(w.t.Context(), "GET", services.images+"/v2/"+name+"/"+route, nil)
+		request.Header.Set("Accept", "application/vnd.oci.image.index.v1+json, application/vnd.oci.image.manifest.v1+json")
+		response, err := http.DefaultClient.Do(request)
+		if err != nil || response.StatusCode != 200 {
+			w.t.Fatal(route, response, err)
+		}
+		defer response.Body.Close()
+		body, _ := io.ReadAll(response.Body)
+		_ = json.Unmarshal(body, into)
+		return string(body)
+	}
+	get("manifests/"+tag, &index)
+	for _, entry := range index.Manifests {
+		if entry.Platform.Architecture == runtime.GOARCH {
+			get("manifests/"+entry.Digest, &image)
+		}
+	}
+	var settings struct {
+		Config struct {
+			Entrypoint []string
+			Labels     map[string]string
+		}
+	}
+	if config := get("blobs/"+image.Config.Digest, &settings); settings.Config.Labels["io.modelcontextprotocol.server.name"] != serverName {
+		w.t.Fatalf("the image has the config %s", config)
+	}
+	root := w.t.TempDir()
+	for _, layer := range image.Layers {
+		harness.WriteFiles(w.t, root, map[string]string{"layer.tgz": get("blobs/"+layer.Digest, nil)})
+		w.exec(root, "tar", "-xzf", "layer.tgz").want(0)
+	}
+	if !strings.Contains(read(w.t, root, "etc", "ssl", "certs", "ca-certificates.crt"), "BEGIN CERTIFICATE") {
+		w.t.Error("the image has no root certificates")
+	}
+	return append([]string{filepath.Join(root, settings.Config.Entrypoint[0])}, settings.Config.Entrypoint[1:]...)
 }
 
 // unpackBundle returns the folder of a bundle, whose manifest the official validator accepts.

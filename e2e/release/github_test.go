@@ -210,7 +210,7 @@ func (c fakeCall) page(items []object) {
 
 func (c fakeCall) releaseJSON(release *fakeRelease) object {
 	return object{
-		"id": release.id, "tag_name": release.Tag, "draft": release.Draft, "prerelease": release.Prerelease,
+		"id": release.id, "tag_name": release.Tag, "draft": release.Draft, "prerelease": release.Prerelease, "body": release.Body,
 		"upload_url": fmt.Sprintf("http://%s/uploads/%s/releases/%d/assets{?name,label}", c.r.Host, c.repository.name, release.id),
 	}
 }

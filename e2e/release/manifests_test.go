@@ -177,7 +177,7 @@ func manifestCases() map[string]manifestCase {
 		"a URL where a host belongs":      {both, "remotes[0].variables.host", remote("https://{host}/mcp", object{"host": object{"default": "https://example.com"}})},
 		"a package of another version":    {onlyWe, "packages[0].version", inPackage(object{"version": "0.9.0"})},
 		"a package with no version":       {onlyWe, "packages[0].version", inPackage(object{"version": nil})},
-		"another owner's repository":      {onlyWe, "name", repository("https://github.com/Other/weather", "github", nil)},
+		"another owner's repository":      {nobody, "", repository("https://github.com/Other/weather", "github", nil)},
 		"an owner in two letter cases":    {onlyWe, "name", repository("https://github.com/acme/weather", "github", nil)},
 		"a key in the wrong case":         {onlyWe, "websiteURL", object{"websiteURL": "https://example.com"}},
 		"an unknown type of package":      {onlyWe, "packages[1].registryType", second(object{"registryType": "nmp"})},
@@ -187,6 +187,7 @@ func manifestCases() map[string]manifestCase {
 		"a bundle on another host":        {onlyWe, "packages[1].identifier", bundle(object{"identifier": "https://example.com/weather.mcpb"})},
 		"an image on another host":        {onlyWe, "packages[0].identifier", image("images.example.com/weather:1.0.0")},
 		"an image of another version":     {onlyWe, "packages[0].identifier", image("acme/weather:0.9.0")},
+		"a placeholder for the version":   {onlyWe, "version", version("${VERSION}")},
 		"17 packages":                     {onlyWe, "packages", object{"packages": many}},
 	}
 }

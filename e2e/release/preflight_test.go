@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/solhint-mcp/solhint-mcp/e2e/harness"
+	"github.com/solhint-mcp/solhint-mcp/release/homebrew"
 )
 
 // publishAs puts a package on npm as someone's own work.
@@ -24,7 +25,7 @@ func (w *world) publishAs(user, manifest string) {
 
 func TestAnObstacleAnywhereStopsTheReleaseBeforeAnyWrite(t *testing.T) {
 	t.Parallel()
-	built := newQuickTiny(t, "stopped")
+	built := newQuickTiny(t, "stopped", everyType...)
 	for name, test := range map[string]struct {
 		arrange func(project)
 		args    []string
@@ -68,6 +69,19 @@ func TestAnObstacleAnywhereStopsTheReleaseBeforeAnyWrite(t *testing.T) {
 			},
 			want: []string{"the tap has version 0.1.0 with other archives"},
 		},
+		"credentials that PyPI and the image registry refuse": {
+			arrange: func(p project) {
+				p.env["UV_PUBLISH_PASSWORD"] = "mistyped"
+				p.interceptWith(func(c call) {
+					if c.service == "oci" && c.r.Method == "POST" {
+						respond(c.w, 403, object{})
+					} else {
+						c.pass()
+					}
+				})
+			},
+			want: []string{"refuses the credential in UV_PUBLISH_TOKEN", "is refused by its registry; run `docker login"},
+		},
 		"a tag that was moved": {
 			arrange: func(p project) { p.remote().references["tags/v0.1.0"] = "0123456789abcdef" },
 			want:    []string{"the tag v0.1.0 is at commit 0123456789ab"},
@@ -89,8 +103,11 @@ func TestAnObstacleAnywhereStopsTheReleaseBeforeAnyWrite(t *testing.T) {
 			want:    []string{"Acme/homebrew-tap does not exist"},
 		},
 		"no credential at all": {
-			arrange: func(p project) { p.env["GITHUB_TOKEN"], p.env["MCP_OIDC_TOKEN"] = "", ""; p.loginToNPM("") },
-			want:    []string{"github: there is no token", "npm: npm is not logged in", "registry: no credential", "homebrew: there is no token"},
+			arrange: func(p project) {
+				p.env["GITHUB_TOKEN"], p.env["MCP_OIDC_TOKEN"], p.env["UV_PUBLISH_PASSWORD"] = "", "", ""
+				p.loginToNPM("")
+			},
+			want: []string{"github: there is no token", "npm: npm is not logged in", "pypi: there is no credential", "registry: no credential", "homebrew: there is no token"},
 		},
 		"credentials that fall short": {
 			arrange: func(p project) { p.env["GITHUB_TOKEN"], p.env["HOMEBREW_TAP_TOKEN"] = readerToken, "revoked" },
@@ -145,8 +162,8 @@ func TestLaterVersionsPrereleasesAndBackports(t *testing.T) {
 				_, listed, _ = strings.Cut(string(entry.Server), `"version":"`)
 			}
 		}
-		_, formula, _ := strings.Cut(p.tap().files["Formula/history.rb"], `version "`)
-		return []string{tags["latest"], tags["next"], p.remote().latest, strings.Split(listed, `"`)[0], strings.Split(formula, `"`)[0]}
+		formula, _ := homebrew.Read(p.tap().files["Formula/history.rb"])
+		return []string{tags["latest"], tags["next"], p.remote().latest, strings.Split(listed, `"`)[0], formula}
 	}
 
 	p.enterActions()
@@ -163,7 +180,7 @@ func TestLaterVersionsPrereleasesAndBackports(t *testing.T) {
 	})
 	const trust = "--file release.yml --repo Acme/history --allow-publish"
 	p.loginToNPM("stale") // With any token, npm gives no warning that it is not logged in.
-	p.release("publish").want(2, "npm does not trust this workflow with @acme/history;", "no such publisher", trust)
+	p.release("publish").want(2, "npm does not trust this workflow with @acme/history;", "no such publisher", "expires unless it publishes within two days", "npm trust revoke @acme/history --id=ID", trust)
 	p.wantNoWrites()
 	p.loginToNPM("")
 	p.interceptWith(func(c call) {

@@ -3,12 +3,17 @@
 package release_test
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
+	"io"
+	"net/http"
 	"net/url"
 	"os"
 	"path/filepath"
+	"regexp"
 	"runtime"
+	"strings"
 	"testing"
 
 	"github.com/solhint-mcp/solhint-mcp/e2e/harness"
@@ -23,13 +28,18 @@ type project struct {
 
 // newTiny commits the tiny server as github.com/Acme/NAME, set up by `release init` alone.
 func newTiny(t *testing.T, name string, initFlags ...string) project {
-	p := project{newWorld(t), filepath.Join(t.TempDir(), "a café", name)}
-	harness.WriteFiles(t, p.dir, map[string]string{
+	return newProject(t, name, map[string]string{
 		"go.mod":    "module github.com/Acme/" + name + "\n\ngo 1.26\n",
 		"main.go":   read(t, "testdata", "tiny", "main.go"),
 		"README.md": "# " + name + "\n",
 		"LICENSE":   read(t, harness.Repo("LICENSE")),
-	})
+	}, initFlags...)
+}
+
+// newProject commits files as github.com/Acme/NAME, set up by `release init` alone.
+func newProject(t *testing.T, name string, files map[string]string, initFlags ...string) project {
+	p := project{newWorld(t), filepath.Join(t.TempDir(), "a café", name)}
+	harness.WriteFiles(t, p.dir, files)
 	p.git(p.dir, "init")
 	p.git(p.dir, "remote", "add", "origin", "https://github.com/Acme/"+name+".git")
 	p.release(append([]string{"init"}, initFlags...)...).want(0, "wrote server.json")
@@ -38,12 +48,27 @@ func newTiny(t *testing.T, name string, initFlags ...string) project {
 }
 
 // newQuickTiny is newTiny for this machine's platform alone, built at version 0.1.0.
-func newQuickTiny(t *testing.T, name string) project {
-	p := newTiny(t, name)
-	edit(t, p.dir, ".goreleaser.yaml", "[linux, darwin, windows]", "["+runtime.GOOS+"]")
-	edit(t, p.dir, ".goreleaser.yaml", "[amd64, arm64]", "["+runtime.GOARCH+"]")
+func newQuickTiny(t *testing.T, name string, initFlags ...string) project {
+	p := newTiny(t, name, initFlags...)
+	p.onlyThisPlatform()
 	p.build("0.1.0")
 	return p
+}
+
+// everyType are the flags that make `release init` list a Go server in each way that it can be.
+var everyType = []string{"--packages", "npm,pypi,oci"}
+
+func (p project) onlyThisPlatform() {
+	edit(p.t, p.dir, ".goreleaser.yaml", "[linux, darwin, windows]", "["+runtime.GOOS+"]")
+	edit(p.t, p.dir, ".goreleaser.yaml", "[amd64, arm64]", "["+runtime.GOARCH+"]")
+}
+
+// clone is a fresh clone of the project, in the same world.
+func (p project) clone() project {
+	fresh := project{p.world, filepath.Join(p.t.TempDir(), "else where")}
+	p.git("", "clone", "--quiet", p.dir, fresh.dir)
+	p.git(fresh.dir, "remote", "set-url", "origin", p.git(p.dir, "remote", "get-url", "origin"))
+	return fresh
 }
 
 // in is the same folder as another world sees it, with its build pushed to that world's GitHub.
@@ -134,22 +159,74 @@ func (p project) state() []string {
 	for _, pkg := range append(plan.Platforms, plan.Root) {
 		lines = append(lines, fmt.Sprint(pkg.Name, npmListingOf(pkg.Name)))
 	}
+	for _, pkg := range plan.Packages {
+		switch pkg.Type {
+		case "pypi":
+			lines = append(lines, regexp.MustCompile(`[^/]+#sha256=\w+`).FindAllString(page(services.gitea+giteaIndex+"/simple/"+pkg.Name+"/"), -1)...)
+		case "oci":
+			for _, tag := range []string{plan.Version, "latest"} {
+				lines = append(lines, read(p.t, imageStorage(pkg.Name), "_manifests", "tags", tag, "current", "link"))
+			}
+		}
+	}
 	for _, entry := range registryEntriesOf(plan.Name) {
 		lines = append(lines, fmt.Sprint(string(entry.Server), entry.Meta))
 	}
 	return lines
 }
 
-// erase takes the project out of the storage of npm and the Registry, so that one build can be released many times.
+func page(address string) string {
+	response, err := http.Get(address)
+	if err != nil {
+		return ""
+	}
+	defer response.Body.Close()
+	text, _ := io.ReadAll(response.Body)
+	return string(text)
+}
+
+// imageStorage is the folder in which docker-registry keeps the repository of an image.
+func imageStorage(reference string) string {
+	name, _, _ := strings.Cut(strings.TrimPrefix(reference, "ghcr.io/"), ":")
+	return filepath.Join(services.dir, "images", "docker", "registry", "v2", "repositories", name)
+}
+
+// erase takes the project out of the storage of every real server, so that one build can be released many times.
 func (p project) erase() {
 	p.t.Helper()
 	plan := p.plan()
+	var folders []string
 	for _, pkg := range append(plan.Platforms, plan.Root) {
-		if err := os.RemoveAll(filepath.Join(services.dir, "npm", pkg.Name)); err != nil {
+		folders = append(folders, filepath.Join(services.dir, "npm", pkg.Name))
+	}
+	for _, pkg := range plan.Packages {
+		if pkg.Type == "oci" {
+			folders = append(folders, imageStorage(pkg.Name))
+			continue
+		}
+		owner := strings.Replace(services.gitea, "//", "//maintainer:"+giteaPassword+"@", 1)
+		exchange("DELETE", owner+"/api/v1/packages/maintainer/pypi/"+pkg.Name+"/"+pkg.Version, "", nil, nil)
+	}
+	for _, folder := range folders {
+		if err := os.RemoveAll(folder); err != nil {
 			p.t.Fatal(err)
 		}
 	}
 	if err := postgres("psql", services.database, "-c", "DELETE FROM servers WHERE server_name = '"+plan.Name+"'"); err != nil {
 		p.t.Fatal(err)
 	}
+}
+
+// set adds members to the release settings.
+func (p project) set(members string) {
+	p.t.Helper()
+	config, _ := os.ReadFile(filepath.Join(p.dir, "solhint-mcp.config.json"))
+	text := strings.Replace(string(config), `"release": {`, `"release": {`+members+",", 1)
+	harness.WriteFiles(p.t, p.dir, map[string]string{"solhint-mcp.config.json": cmp.Or(text, `{"release": {`+members+"}}")})
+}
+
+// declare adds members to each package in server.json.
+func (p project) declare(members string) {
+	p.t.Helper()
+	edit(p.t, p.dir, "server.json", `"transport":`, members+`, "transport":`)
 }

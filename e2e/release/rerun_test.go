@@ -28,49 +28,125 @@ func (p project) afresh(t *testing.T) project {
 	return fresh
 }
 
-func TestARerunFinishesAReleaseThatBrokeAtAnyWrite(t *testing.T) {
-	t.Parallel()
-	built := newQuickTiny(t, "rerun")
-	writes, state := cleanRun(built)
-	if len(writes) != 10 {
-		t.Fatalf("a clean run makes these writes, want 10: %q", writes)
+// breakEachWrite publishes until a run succeeds, taking the builds in turn. Each write ends one
+// run just before it takes effect and another just after, so every state in between is recovered from.
+func (w *world) breakEachWrite(end func(call), builds ...project) (broken, effects []string) {
+	w.t.Helper()
+	times, faulted := map[string]int{}, false
+	w.interceptWith(func(c call) {
+		switch {
+		case c.write == "" || times[c.write] == 2:
+			c.pass()
+			return
+		case faulted:
+			w.t.Errorf("%s was tried after a write had failed", c.write)
+		case times[c.write] == 0:
+			broken = append(broken, c.write)
+		default:
+			c.takeEffect()
+		}
+		times[c.write], faulted = times[c.write]+1, true
+		end(c)
+	})
+	for run := 0; ; run++ {
+		faulted = false
+		// Naming npm's registry saves asking npm for it each time.
+		result := builds[run%len(builds)].publish("--npm-registry", w.env["NPM_CONFIG_REGISTRY"])
+		if !faulted {
+			result.want(0)
+			break
+		} else if result.Code == 0 {
+			w.t.Fatalf("the run that broke at %s succeeded:\n%s", broken[len(broken)-1], result.Stdout)
+		}
 	}
-	refuse := func(c call) { respond(c.w, 403, object{"message": "refused"}) }
-	for _, write := range writes {
-		for name, fault := range map[string]func(project, call){
-			"killed before":  func(p project, _ call) { p.kill() },
-			"killed after":   func(p project, c call) { c.takeEffect(); p.kill() },
-			"failing before": func(_ project, c call) { refuse(c) },
-			"failing after":  func(_ project, c call) { c.takeEffect(); refuse(c) },
-		} {
-			t.Run(name+" "+write, func(t *testing.T) {
-				p := built.afresh(t)
-				p.interceptWith(func(c call) {
-					if c.write == write {
-						fault(p, c)
-					} else {
-						c.pass()
-					}
-				})
-				if broken := p.publish(); broken.Code == 0 {
-					t.Fatalf("the run with the fault succeeded:\n%s", broken.Stdout)
-				}
-				p.interceptWith(nil)
-				attempts, effects := p.takeWrites()
-				wantEqual(t, "writes tried up to the fault, none of them twice", attempts, writes[:slices.Index(writes, write)+1])
+	w.interceptWith(nil)
+	_, effects = w.takeWrites()
+	return broken, effects
+}
 
-				p.publish().want(0)
-				more, _ := p.takeWrites()
-				wantEqual(t, "writes of both runs", append(effects, more...), writes)
-				wantEqual(t, "state", p.state(), state)
-			})
+// wholeWrites leaves out the blobs of images, of which there are several and which are the same whoever uploads them.
+func wholeWrites(writes []string) []string {
+	return slices.DeleteFunc(slices.Clone(writes), func(write string) bool { return strings.HasPrefix(write, "oci") && strings.HasSuffix(write, "/ID") })
+}
+
+func TestARerunFinishesAReleaseThatWasKilledAtAnyWrite(t *testing.T) {
+	t.Parallel()
+	built := newQuickTiny(t, "killed", everyType...)
+	writes, state := cleanRun(built)
+	if len(wholeWrites(writes)) != 13 {
+		t.Fatalf("a clean run makes these writes, want 13 and the blobs: %q", writes)
+	}
+	p := built.afresh(t)
+	broken, effects := p.breakEachWrite(func(call) { p.kill() }, p)
+	wantEqual(t, "writes that were broken", broken, slices.Compact(slices.Clone(writes)))
+	wantEqual(t, "writes of all runs", wholeWrites(effects), wholeWrites(writes))
+	wantEqual(t, "state", p.state(), state)
+}
+
+func TestFreshClonesWhoseBuildsDifferFinishAReleaseThatFailedAtAnyWrite(t *testing.T) {
+	t.Parallel()
+	first := newTiny(t, "differing", everyType...)
+	first.onlyThisPlatform()
+	edit(t, first.dir, ".goreleaser.yaml", "-s -w", "-s -w -buildid={{ .Now.UnixNano }}")
+	first.build("0.1.0")
+	second := first.clone()
+	second.release("build").want(0)
+	one, other := first.plan(), second.plan()
+	if one.Assets[0] == other.Assets[0] || one.Platforms[0] == other.Platforms[0] || one.Packages[0] == other.Packages[0] || one.Packages[1] == other.Packages[1] {
+		t.Fatal("the builds do not differ")
+	}
+
+	broken, effects := first.breakEachWrite(func(c call) { respond(c.w, 403, object{"message": "refused"}) }, first, first, second, second, second)
+	if len(wholeWrites(broken)) < 13 {
+		t.Errorf("only these writes were broken: %q", broken)
+	}
+	lasting := slices.DeleteFunc(wholeWrites(effects), func(write string) bool { return strings.Contains(write, "/assets") })
+	if len(lasting) != 9 || len(slices.Compact(slices.Clone(lasting))) != 9 {
+		t.Errorf("these writes cannot be undone, and each must be made once: %q", lasting)
+	}
+	first.release("verify").want(0, "2 assets match", "npx ", "uvx ", "the program in ", "0.1.0 is active", "matches 1 archives")
+	third := first.clone()
+	third.release("build").want(0)
+	third.publish().want(0, "kept from an earlier build of this commit")
+	first.wantNoWrites()
+
+	third.commit("Change nothing but the commit")
+	third.git(third.dir, "tag", "--force", "v0.1.0")
+	third.release("build").want(0)
+	third.push() // As if the tag had been moved on GitHub too.
+	third.publish().want(2, "github: the release v0.1.0 is of commit", "oci: ghcr.io/acme/differing:0.1.0 is in its registry with other contents", "is on npm with other contents", "is on PyPI with other contents")
+	first.wantNoWrites()
+}
+
+func TestTheDraftOfAnotherCommitIsTakenOver(t *testing.T) {
+	t.Parallel()
+	p := newQuickTiny(t, "retagged")
+	p.interceptWith(func(c call) {
+		if strings.HasPrefix(c.write, "npm") {
+			respond(c.w, 403, object{"error": "refused"})
+		} else {
+			c.pass()
+		}
+	})
+	p.publish().want(2)
+	p.interceptWith(nil)
+	edit(t, p.dir, "main.go", "Hello.", "Hello again.")
+	p.build("0.1.0")
+	p.publish().want(0)
+	public := p.remote().public("v0.1.0")
+	if len(p.remote().releases) != 1 || !strings.Contains(public.Body, p.plan().Commit) || strings.Count(public.Body, "<!--") != 1 {
+		t.Errorf("the release says:\n%s", public.Body)
+	}
+	for _, file := range p.plan().Assets {
+		if sha256Of(public.asset(file.Name).data) != file.SHA256 {
+			t.Errorf("%s is of the first commit", file.Name)
 		}
 	}
 }
 
 func TestOneRunOutlastsFaultsThatPass(t *testing.T) {
 	t.Parallel()
-	built := newQuickTiny(t, "passing")
+	built := newQuickTiny(t, "passing", everyType...)
 	writes, state := cleanRun(built)
 	hangUp := func(c call) {
 		if connection, _, err := http.NewResponseController(c.w).Hijack(); err == nil {
@@ -95,7 +171,7 @@ func TestOneRunOutlastsFaultsThatPass(t *testing.T) {
 			})
 			p.publish().want(0, "trying again")
 			_, effects := p.takeWrites()
-			wantEqual(t, "writes", effects, writes)
+			wantEqual(t, "writes", wholeWrites(effects), wholeWrites(writes))
 			wantEqual(t, "state", p.state(), state)
 		})
 	}
@@ -199,7 +275,7 @@ func TestNothingPointsToWhatNPMDoesNotServeYet(t *testing.T) {
 	t.Run("the root waits for the platform packages", func(t *testing.T) {
 		p := built.afresh(t)
 		hide(p, platform, always)
-		p.publish("--npm-wait", "1500ms").want(2, "after a wait of 1.5s: "+platform[1:], "--npm-wait")
+		p.publish("--npm-wait", "1500ms").want(2, "after a wait of 1.5s: "+platform[1:], "--wait")
 		_, effects := p.takeWrites()
 		wantEqual(t, "writes", effects, writes[:slices.Index(writes, "npm PUT "+root)])
 

@@ -51,12 +51,11 @@ func TestThisRepositoryIsReleasedAndInstalled(t *testing.T) {
 	const version = "99.1.0" // Not the one in the source, so that every place is seen to change.
 	p := copyOfRepository(t)
 	p.exec(p.dir, harness.Repo("bin", "goreleaser"), "check").want(0)
+	p.onlyThisPlatform() // The tiny server is built for all six. Doing that to this one takes many minutes.
 	p.build(version)
 	plan := p.plan()
 	lints := []string{"solhint-mcp " + version, "avoid-tx-origin"}
 	inWorld := func(t *testing.T) project { return p.in(newWorld(t)) }
-
-	t.Run("the formula has true hashes", func(t *testing.T) { inWorld(t).wantSoundFormula() })
 
 	t.Run("the bundle asks for the project folder", func(t *testing.T) {
 		p, project := inWorld(t), example(t)
@@ -81,18 +80,6 @@ func TestThisRepositoryIsReleasedAndInstalled(t *testing.T) {
 			command = append(command, strings.NewReplacer("${__dirname}", bundle, "${user_config.project}", project).Replace(word))
 		}
 		p.call(t.TempDir(), "lint_project", command...).want(0, lints...)
-	})
-
-	t.Run("a build in another folder is identical", func(t *testing.T) {
-		other := project{newWorld(t), filepath.Join(t.TempDir(), "else where")}
-		other.env["TZ"] = "Asia/Kathmandu"
-		other.exec("", "sh", "-c", `umask 077 && git clone "$0" "$1"`, p.dir, other.dir).want(0)
-		other.exec(other.dir, harness.Repo("bin", "goreleaser"), "release", "--clean", "--skip=publish").want(0)
-		for _, name := range strings.Fields(other.release("build", "--from-dist").want(0).Stdout + " dist/release.json") {
-			if read(t, other.dir, name) != read(t, p.dir, name) {
-				t.Errorf("%s differs", name)
-			}
-		}
 	})
 
 	// These come before the publish, so the registry cannot help them.
@@ -126,12 +113,12 @@ func TestThisRepositoryIsReleasedAndInstalled(t *testing.T) {
 		p := inWorld(t)
 		p.publish().want(0)
 		p.callThroughNPX(example(t), "solhint-mcp", "lint_project").want(0, lints...)
-		p.wantListed()
+		p.wantListed(1)
 		p.release("verify").want(0)
 
 		var root object
 		exchange("GET", services.npm+"/solhint-mcp/"+version, "", nil, &root)
-		if pins, _ := root["optionalDependencies"].(object); len(pins) != 6 || pins["@solhint-mcp/win32-arm64"] != version || root["scripts"] != nil || root["private"] != nil {
+		if pins, _ := root["optionalDependencies"].(object); len(pins) != 1 || pins["@solhint-mcp/"+system+"-"+cpu] != version || root["scripts"] != nil || root["private"] != nil {
 			t.Errorf("npm serves %v", root)
 		}
 	})

@@ -1,7 +1,7 @@
 //go:build e2e && release
 
-// Package release_test releases servers to a real Verdaccio, a real MCP Registry
-// and a fake GitHub, all on loopback. `make test-release` runs it.
+// Package release_test releases servers to a real Verdaccio, Gitea, docker-registry and
+// MCP Registry, and to a fake GitHub, all on loopback. `make test-release` runs it.
 package release_test
 
 import (
@@ -13,6 +13,7 @@ import (
 	"crypto/sha256"
 	"encoding/base64"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"net"
 	"net/http"
@@ -20,9 +21,14 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
+	"sync"
+	"syscall"
 	"testing"
 	"time"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/solhint-mcp/solhint-mcp/e2e/harness"
 	"github.com/solhint-mcp/solhint-mcp/internal/proc"
@@ -33,12 +39,13 @@ type object = map[string]any
 // services are shared by all tests, which keep apart by their names.
 var services struct {
 	dir string
-	// registry and npm are the real servers, with nothing in front.
-	registry, npm, database string
-	issuer                  *issuer
+	// These are the real servers, with nothing in front.
+	registry, npm, gitea, images, database string
+	issuer                                 *issuer
 	// npmTokens holds a token for "maintainer" and one for "stranger".
 	npmTokens map[string]string
 	stops     []func()
+	stopping  sync.Mutex
 }
 
 func TestMain(m *testing.M) {
@@ -46,7 +53,7 @@ func TestMain(m *testing.M) {
 	if err == nil {
 		code = m.Run()
 	} else {
-		fmt.Fprintf(os.Stderr, "%v\n`make test-release` builds the peers; PostgreSQL and Ruby must be installed.\n", err)
+		fmt.Fprintf(os.Stderr, "%v\n`make test-release` builds the peers; PostgreSQL, Ruby and docker-registry must be installed.\n", err)
 	}
 	for i := len(services.stops) - 1; i >= 0; i-- {
 		services.stops[i]()
@@ -54,7 +61,11 @@ func TestMain(m *testing.M) {
 	os.Exit(code)
 }
 
-func atExit(stop func()) { services.stops = append(services.stops, stop) }
+func atExit(stop func()) {
+	services.stopping.Lock()
+	defer services.stopping.Unlock()
+	services.stops = append(services.stops, stop)
+}
 
 func peer(elem ...string) string {
 	return harness.Repo(append([]string{"e2e", "release", "node_modules"}, elem...)...)
@@ -66,12 +77,14 @@ func startServices() (err error) {
 		return err
 	}
 	atExit(func() { _ = os.RemoveAll(services.dir) })
-	for _, start := range []func() error{startIssuer, startPostgres, startRegistry, startVerdaccio} {
-		if err := start(); err != nil {
-			return err
-		}
+	if err := errors.Join(os.Chmod(services.dir, 0o777), startIssuer()); err != nil {
+		return err
 	}
-	return nil
+	var group errgroup.Group
+	for _, start := range []func() error{startRegistry, startVerdaccio, startGitea, startImageRegistry} {
+		group.Go(start)
+	}
+	return group.Wait()
 }
 
 func freeAddress() string {
@@ -123,9 +136,6 @@ func postgres(program string, args ...string) error {
 }
 
 func startPostgres() error {
-	if err := os.Chmod(services.dir, 0o777); err != nil {
-		return err
-	}
 	data, address := filepath.Join(services.dir, "postgres"), freeAddress()
 	_, port, _ := net.SplitHostPort(address)
 	services.database = "postgres://postgres@" + address + "/postgres?sslmode=disable"
@@ -138,6 +148,9 @@ func startPostgres() error {
 }
 
 func startRegistry() error {
+	if err := startPostgres(); err != nil {
+		return err
+	}
 	address := freeAddress()
 	services.registry = "http://" + address
 	command := proc.Command{Name: harness.Repo("bin", "mcp-registry")}
@@ -182,6 +195,56 @@ log: { type: stdout, level: error }
 		services.npmTokens[user] = reply.Token
 	}
 	return nil
+}
+
+// The account in Gitea, whose Python index stands in for PyPI.
+const (
+	giteaPassword = "only-for-tests-too"
+	giteaIndex    = "/api/packages/maintainer/pypi"
+)
+
+func conda(program string) string { return harness.Repo("bin", ".conda", "bin", program) }
+
+func startGitea() error {
+	dir, address := filepath.Join(services.dir, "gitea"), freeAddress()
+	services.gitea = "http://" + address
+	host, port, _ := net.SplitHostPort(address)
+	settings := strings.Join([]string{
+		"WORK_PATH = " + dir, "[server]", "HTTP_ADDR = " + host, "HTTP_PORT = " + port, "ROOT_URL = " + services.gitea, "DISABLE_SSH = true", "OFFLINE_MODE = true",
+		"[database]", "DB_TYPE = sqlite3", "PATH = " + dir + "/gitea.db", "SQLITE_JOURNAL_MODE = MEMORY", "[log]", "LEVEL = Error",
+		"[security]", "INSTALL_LOCK = true", "PASSWORD_HASH_ALGO = pbkdf2_v1", "[cron.update_checker]", "ENABLED = false",
+	}, "\n")
+	program, err := os.ReadFile(conda("gitea")) // The user that it runs as may be unable to reach the checkout.
+	config, command := filepath.Join(dir, "app.ini"), []string{filepath.Join(dir, "gitea")}
+	err = errors.Join(err, os.Mkdir(dir, 0o755), os.WriteFile(config, []byte(settings), 0o644))
+	syscall.ForkLock.RLock() // A child that inherited the open file would keep it from being run.
+	err = errors.Join(err, os.WriteFile(command[0], program, 0o755))
+	syscall.ForkLock.RUnlock()
+	if os.Geteuid() == 0 { // Gitea refuses to run as root.
+		const nobody = 65534
+		err = errors.Join(err, os.Chown(dir, nobody, nobody), os.Chown(config, nobody, nobody))
+		command = append([]string{"setpriv", "--reuid=65534", "--regid=65534", "--clear-groups"}, command...)
+	}
+	gitea := func(args ...string) proc.Command {
+		return proc.Command{Name: command[0], Args: slices.Concat(command[1:], []string{"-c", config}, args), Dir: dir, Env: []string{"HOME=" + dir}}
+	}
+	if err == nil {
+		err = serve(gitea("web"), services.gitea+"/api/healthz")
+	}
+	if err == nil {
+		_, err = proc.Output(context.Background(), gitea("admin", "user", "create", "--username=maintainer", "--password="+giteaPassword, "--email=maintainer@example.com", "--must-change-password=false"))
+	}
+	return err
+}
+
+func startImageRegistry() error {
+	address, config := freeAddress(), filepath.Join(services.dir, "images.yml")
+	services.images = "http://" + address
+	settings := fmt.Sprintf("version: 0.1\nlog: {level: error, accesslog: {disabled: true}}\nstorage: {filesystem: {rootdirectory: %s/images}}\nhttp: {addr: %q}\n", services.dir, address)
+	if err := os.WriteFile(config, []byte(settings), 0o644); err != nil {
+		return err
+	}
+	return serve(proc.Command{Name: "docker-registry", Args: []string{"serve", config}}, services.images+"/v2/")
 }
 
 // exchange makes a JSON request and returns the status, which is 0 if there was no reply.

@@ -25,7 +25,7 @@ import (
 )
 
 // world is what one test's commands can reach: its own GitHub, and its own
-// fronts to npm and the Registry, which record writes and can be made to fail.
+// fronts to the real servers, which record writes and can be made to fail.
 type world struct {
 	t      *testing.T
 	github *fakeGitHub
@@ -59,6 +59,7 @@ func (c call) takeEffect() { c.forward(httptest.NewRecorder()) }
 // machineEnv is the part of this machine's environment that Go, Node and git need. No credential is in it.
 var machineEnv = sync.OnceValue(func() map[string]string {
 	env := map[string]string{"PATH": harness.Repo("bin") + string(os.PathListSeparator) + os.Getenv("PATH"), "TMPDIR": os.TempDir()}
+	env["PATH"] = strings.Join([]string{peer(".bin"), env["PATH"], conda("")}, string(os.PathListSeparator))
 	for _, name := range []string{"GOCACHE", "GOMODCACHE", "GOPATH", "GOFLAGS"} {
 		value, _ := exec.Command("go", "env", name).Output()
 		env[name] = strings.TrimSpace(string(value))
@@ -71,14 +72,17 @@ func newWorld(t *testing.T) *world {
 	storage := httptest.NewServer(http.HandlerFunc(w.github.serveStorage))
 	t.Cleanup(storage.Close)
 	w.github.storage = storage.URL
-	home := t.TempDir()
+	home, pypi := t.TempDir(), w.front("pypi", proxyTo(services.gitea))+giteaIndex
 	maps.Copy(w.env, map[string]string{
 		"HOME": home, "CGO_ENABLED": "0", "GOPROXY": "off", "GOTOOLCHAIN": "local", "GIT_CONFIG_NOSYSTEM": "1",
 		"GITHUB_TOKEN": writerToken, "MCP_OIDC_TOKEN": services.issuer.token("registry"),
-		"GITHUB_API_URL":             w.front("github", w.github),
-		"MCP_REGISTRY_URL":           w.front("registry", withLogins(proxyTo(services.registry))),
-		"NPM_CONFIG_REGISTRY":        w.front("npm", withTrustedPublishing(proxyTo(services.npm))),
-		"NPM_CONFIG_GLOBALCONFIG":    filepath.Join(home, "no-global-npmrc"),
+		"GITHUB_API_URL":          w.front("github", w.github),
+		"MCP_REGISTRY_URL":        w.front("registry", withLogins(proxyTo(services.registry))),
+		"NPM_CONFIG_REGISTRY":     w.front("npm", withPeers(withTrustedPublishing(proxyTo(services.npm)))),
+		"NPM_CONFIG_GLOBALCONFIG": filepath.Join(home, "no-global-npmrc"),
+		"MCP_IMAGE_REGISTRY_URL":  w.front("oci", proxyTo(services.images)),
+		"UV_PUBLISH_URL":          pypi, "UV_DEFAULT_INDEX": pypi + "/simple", "UV_PUBLISH_USERNAME": "maintainer", "UV_PUBLISH_PASSWORD": giteaPassword,
+		"UV_PYTHON": conda("python3"), "UV_PYTHON_DOWNLOADS": "never", "UV_NO_CONFIG": "1",
 		"NPM_CONFIG_UPDATE_NOTIFIER": "false", "NPM_CONFIG_AUDIT": "false", "NPM_CONFIG_FUND": "false",
 	})
 	harness.WriteFiles(t, home, map[string]string{
@@ -117,14 +121,21 @@ func (s statusWriter) WriteHeader(status int) {
 }
 
 func (w *world) front(service string, next http.Handler) string {
-	ids := regexp.MustCompile(`/\d+\b`)
+	ids := regexp.MustCompile(`/(\d+$|\d+/|sha256:\w+|blobs/uploads/.+)`)
 	server := httptest.NewServer(http.HandlerFunc(func(out http.ResponseWriter, r *http.Request) {
 		body, _ := io.ReadAll(r.Body)
 		r.Body = io.NopCloser(bytes.NewReader(body))
 		c := call{service: service, w: out, r: r}
 		login := strings.Contains(r.URL.Path, "/auth/")
-		if r.Method != "GET" && !login && !strings.HasSuffix(r.URL.Path, "/validate") && !strings.Contains(r.URL.Path, "/oidc/") {
-			c.write = strings.TrimSpace(fmt.Sprintln(service, r.Method, ids.ReplaceAllString(r.URL.Path, "/ID"), r.URL.Query().Get("name")))
+		// The upload of a blob has no effect until its last request.
+		reads := r.Method == "GET" || service == "oci" && r.Method != "PUT"
+		if !reads && !login && !strings.HasSuffix(r.URL.Path, "/validate") && !strings.Contains(r.URL.Path, "/oidc/") {
+			route := strings.TrimSuffix(ids.ReplaceAllString(r.URL.Path, "/ID/"), "/")
+			name := r.URL.Query().Get("name")
+			if file := regexp.MustCompile(`filename="([^"]+)"`).FindSubmatch(body); service == "pypi" && file != nil {
+				name = string(file[1])
+			}
+			c.write = strings.TrimSpace(fmt.Sprintln(service, r.Method, route, name))
 		}
 		c.forward = func(out http.ResponseWriter) {
 			next.ServeHTTP(statusWriter{out, func(status int) {
@@ -207,7 +218,7 @@ func (w *world) exec(dir, name string, args ...string) result {
 	}
 	_ = cmd.Wait()
 	out := harness.Output{Stdout: stdout.String(), Stderr: stderr.String(), Code: cmd.ProcessState.ExitCode()}
-	for _, secret := range []string{w.env["GITHUB_TOKEN"], w.env["MCP_OIDC_TOKEN"], w.env["MCP_PRIVATE_KEY"], services.npmTokens["maintainer"]} {
+	for _, secret := range []string{w.env["GITHUB_TOKEN"], w.env["MCP_OIDC_TOKEN"], w.env["MCP_PRIVATE_KEY"], services.npmTokens["maintainer"], giteaPassword} {
 		if secret != "" && strings.Contains(out.Stdout+out.Stderr, secret) {
 			w.t.Errorf("%s printed a secret", cmd)
 		}

@@ -76,7 +76,7 @@ func parseConfig(name, text string, engines []string) (config, error) {
 		}
 	}
 	if err := cmp.Or(
-		onlyKeys(top, "key", []string{"engines", "ignore", "timeoutsMs", "$schema"}),
+		onlyKeys(top, "key", []string{"engines", "ignore", "timeoutsMs", "release", "$schema"}),
 		onlyKeys(switches, "engine", engines),
 		onlyKeys(milliseconds, "engine", engines),
 	); err != nil {

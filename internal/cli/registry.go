@@ -3,7 +3,6 @@ package cli
 import (
 	"cmp"
 	"fmt"
-	"os"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -120,44 +119,31 @@ func newRegistryLogoutCommand() *cobra.Command {
 
 func newRegistryValidateCommand() *cobra.Command {
 	var (
-		address        string
-		online, asJSON bool
+		options release.ValidateOptions
+		asJSON  bool
 	)
 	cmd := &cobra.Command{
 		Use:   "validate [FILE]",
 		Short: "Check a server.json against the Registry's rules",
 		Long: `Check a server.json against the Registry's rules, without the network. To compare
-it with package.json and the git tag too, use 'release check'.`,
+it with its packages' manifests and the git tag too, use 'release check'.`,
 		Example: `  solhint-mcp registry validate
   solhint-mcp registry validate dist/server.json --online`,
 		Args: cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			file := serverFileOf(args)
-			text, err := os.ReadFile(file)
-			if err != nil {
+			options.File, options.Log = serverFileOf(args), cmd.ErrOrStderr()
+			options.Online = options.Online || cmd.Flags().Changed("registry")
+			report, err := release.Validate(cmd.Context(), options)
+			if report.Problems == nil { // The file is not there.
 				return err
-			}
-			server, problems := registry.Parse(file, text)
-			report := release.Report{Problems: append([]registry.Problem{}, problems...)}
-			if server != nil {
-				report.Name, report.Version = server.Name, server.Version
-			}
-			if report.OK() && (online || cmd.Flags().Changed("registry")) {
-				var client *registry.Client
-				if client, err = registry.NewClient(address); err != nil {
-					return err
-				}
-				problems, err = retry.Value(cmd.Context(), retry.Brief(cmd.ErrOrStderr()), func() ([]registry.Problem, error) {
-					return client.Validate(cmd.Context(), file, server)
-				})
-				report.Problems = append(report.Problems, problems...)
 			}
 			return printCheck(cmd, report, asJSON, err)
 		},
 	}
-	cmd.Flags().BoolVar(&online, "online", false, "also ask the Registry itself, as --registry implies")
+	cmd.Flags().BoolVar(&options.Online, "online", false, "also ask the Registry itself, as --registry implies")
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print the report as JSON")
-	registryFlag(cmd.Flags(), &address)
+	versionFlag(cmd.Flags(), &options.Version)
+	registryFlag(cmd.Flags(), &options.Registry)
 	return cmd
 }
 
@@ -166,13 +152,13 @@ func newRegistryPublishCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "publish [FILE]",
 		Short: "Publish a server.json; safe to run again",
-		Long: `Check a server.json and what npm serves for it, and then publish it to the MCP
-Registry. An identical entry that is there already counts as success.`,
+		Long: `Check a server.json and what is served of its packages, and then publish it to the
+MCP Registry. An identical entry that is there already counts as success.`,
 		Example: `  solhint-mcp registry publish --dry-run
-  npm publish && solhint-mcp registry publish --npm-wait 30m`,
+  npm publish && solhint-mcp registry publish --version "$TAG" --wait 30m`,
 		Args: cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			options.File, options.Log = serverFileOf(args), cmd.ErrOrStderr()
+			options.File, options.Log, options.GitHubToken = serverFileOf(args), cmd.ErrOrStderr(), githubToken()
 			outcome, err := release.List(cmd.Context(), options)
 			if err == nil {
 				printOutcome(cmd.OutOrStdout(), outcome)
@@ -182,9 +168,9 @@ Registry. An identical entry that is there already counts as success.`,
 	}
 	flags := cmd.Flags()
 	flags.BoolVar(&options.DryRun, "dry-run", false, "make every check, the login included, but publish nothing")
-	flags.DurationVar(&options.NPMWait, "npm-wait", 0, "how long to wait for npm to serve the server's packages")
-	registryFlag(flags, &options.Registry)
-	npmRegistryFlag(flags, &options.NPM)
+	versionFlag(flags, &options.Version)
+	waitFlags(flags, &options.NPMWait, 0)
+	endpointFlags(flags, &options.Endpoints)
 	loginFlags(flags, &options.Login)
 	return cmd
 }

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -16,11 +17,12 @@ import (
 func newReleaseCommand() *cobra.Command {
 	return newGroup(&cobra.Command{
 		Use:   "release",
-		Short: "Release an MCP server to npm, GitHub, the MCP Registry and Homebrew",
-		Long: `Release an MCP server to npm, GitHub, the MCP Registry and Homebrew.
+		Short: "Release an MCP server: its packages, GitHub and the MCP Registry",
+		Long: `Release an MCP server to npm, PyPI, an image registry, GitHub, the MCP Registry
+and Homebrew.
 
-Every command works on the current folder, and reads its names from server.json
-and package.json there.`,
+Every command works on the current folder. What its server.json lists decides what
+is built, and settings go under "release" in solhint-mcp.config.json.`,
 		Example: `  solhint-mcp release version minor
   git commit -am 'Release 1.3.0' && git tag v1.3.0 && git push
   solhint-mcp release build
@@ -59,16 +61,22 @@ func newReleaseInitCommand() *cobra.Command {
 	options := release.InitOptions{Dir: "."}
 	cmd := &cobra.Command{
 		Use:   "init",
-		Short: "Set up a Go MCP server for release",
-		Long: `Write server.json, package.json, .goreleaser.yaml and a release workflow, from
-go.mod and the git remote. A file that exists is kept as it is.`,
-		Example: `  solhint-mcp release init --description 'Forecasts and warnings for any place'`,
-		Args:    cobra.NoArgs,
+		Short: "Set up an MCP server for release",
+		Long: `Write server.json and a release workflow from the project's manifests and its git
+remote, and for a Go server .goreleaser.yaml. Add the proof of ownership where it is
+missing. Nothing that is there is changed, and what is left to do is printed.`,
+		Example: `  solhint-mcp release init --description 'Forecasts and warnings for any place'
+  solhint-mcp release init --packages npm,pypi,oci
+  solhint-mcp release init --remote https://mcp.example.com/mcp`,
+		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			result, err := release.Init(cmd.Context(), options)
 			out := cmd.OutOrStdout()
 			for _, name := range result.Written {
 				fmt.Fprintln(out, "wrote", name)
+			}
+			for _, name := range result.Extended {
+				fmt.Fprintln(out, "added to", name)
 			}
 			for _, name := range result.Kept {
 				fmt.Fprintln(out, "kept ", name)
@@ -79,9 +87,11 @@ go.mod and the git remote. A file that exists is kept as it is.`,
 			return err
 		},
 	}
-	cmd.Flags().StringVar(&options.Main, "main", "", "the `FOLDER` of the server's main package, if the module has several")
+	cmd.Flags().StringVar(&options.Main, "main", "", "the `FOLDER` of the server's package, if the module or the monorepo has several")
 	cmd.Flags().StringVar(&options.Description, "description", "", "what the server does, in up to 100 characters of `TEXT`")
-	cmd.Flags().StringVar(&options.NPMName, "npm-name", "", "the `NAME` of the npm package (default @owner/program)")
+	cmd.Flags().StringVar(&options.NPMName, "npm-name", "", "the `NAME` of a Go server's npm package (default @owner/program)")
+	cmd.Flags().StringVar(&options.Packages, "packages", "", "the `TYPES` of package to list: npm, pypi, oci, cargo, nuget (default the language's own; npm for Go)")
+	cmd.Flags().StringVar(&options.Remote, "remote", "", "the `URL` of the hosted server")
 	return cmd
 }
 
@@ -89,8 +99,10 @@ func newReleaseVersionCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "version <X.Y.Z|major|minor|patch>",
 		Short: "Set the version in every manifest",
-		Long: `Set the version in server.json, package.json, npm's lock file and the files in
-mcpRelease.versionFiles. Nothing else in them changes, and nothing is committed.`,
+		Long: `Set the version in server.json, in the manifest and the lock file of each package
+that it lists, in side manifests such as manifest.json, and in the setting
+versionFiles. Nothing else in them changes, and nothing is committed. Other tracked
+files that still hold the old version are named.`,
 		Example: `  solhint-mcp release version patch
   solhint-mcp release version 2.0.0-rc.1`,
 		Args: cobra.ExactArgs(1),
@@ -102,7 +114,10 @@ mcpRelease.versionFiles. Nothing else in them changes, and nothing is committed.
 			case len(change.Files) == 0:
 				fmt.Fprintf(cmd.OutOrStdout(), "The version is %s already.\n", change.To)
 			default:
-				fmt.Fprintf(cmd.OutOrStdout(), "%s -> %s in %s\n", change.From, change.To, strings.Join(change.Files, ", "))
+				fmt.Fprintf(cmd.OutOrStdout(), "%s -> %s in %s\n", cmp.Or(change.From, "none"), change.To, strings.Join(change.Files, ", "))
+			}
+			for _, advice := range change.Advice {
+				fmt.Fprintln(cmd.OutOrStdout(), advice)
 			}
 			return nil
 		},
@@ -114,8 +129,9 @@ func newReleaseCheckCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "check",
 		Short: "Find what would fail a release, before anything is published",
-		Long: `Check server.json against the MCP Registry's rules, and its agreement with
-package.json and the git tag. The server may be written in any language.
+		Long: `Check server.json against the MCP Registry's rules, its agreement with the
+manifest of each package and with the git tag, and each proof of ownership. It builds
+nothing, and the server may be written in any language.
 
 Exits 0 if there is no error, 1 if there is one, and 2 if a service could not be asked.`,
 		Example: `  solhint-mcp release check
@@ -126,10 +142,10 @@ Exits 0 if there is no error, 1 if there is one, and 2 if a service could not be
 			return printCheck(cmd, report, asJSON, err)
 		},
 	}
-	cmd.Flags().BoolVar(&options.Online, "online", false, "also ask npm and the Registry what they have of this version")
+	cmd.Flags().BoolVar(&options.Online, "online", false, "also ask the packages' registries and the MCP Registry what they have of this version")
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print the report as JSON")
-	registryFlag(cmd.Flags(), &options.Registry)
-	npmRegistryFlag(cmd.Flags(), &options.NPM)
+	versionFlag(cmd.Flags(), &options.Version)
+	endpointFlags(cmd.Flags(), &options.Endpoints)
 	return cmd
 }
 
@@ -168,7 +184,9 @@ func printProblems(out io.Writer, report release.Report, ok bool) {
 			fmt.Fprintf(out, "The Registry has this version already, as %s.\n", online.Registry)
 		}
 	}
-	if ok {
+	if ok && report.Version == "" {
+		fmt.Fprintf(out, "%s passes the check. Its version will come from the tag.\n", report.Name)
+	} else if ok {
 		fmt.Fprintf(out, "%s %s passes the check.\n", report.Name, report.Version)
 	} else if !report.OK() {
 		fmt.Fprintf(out, "Errors: %d. Warnings: %d.\n", count[registry.Error], count[registry.Warning])
@@ -180,10 +198,13 @@ func newReleaseBuildCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "build",
 		Short: "Build every file of the release into dist/",
-		Long: `Check the manifests, build with GoReleaser and try the built server. Then add the
-npm tarballs, the bundles, the formula and the final server.json to dist/, with
-release.json, the plan that lists them. Nothing is published.`,
+		Long: `Check the manifests, and build each package that server.json lists: with its package
+manager, with uv, or around the program that GoReleaser builds. Then install each in
+an empty folder, and start it as server.json tells a client to.
+
+The files go to dist/, with release.json, the plan that lists them. Nothing is published.`,
 		Example: `  solhint-mcp release build --snapshot
+  solhint-mcp release build --version 1.3.0
   goreleaser release --clean --skip=publish && solhint-mcp release build --from-dist`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
@@ -199,12 +220,21 @@ release.json, the plan that lists them. Nothing is published.`,
 				}
 			}
 			for _, pkg := range append(plan.Platforms, plan.Root) {
-				fmt.Fprintln(out, "dist/npm/"+pkg.File)
+				if pkg.File != "" {
+					fmt.Fprintln(out, "dist/npm/"+pkg.File)
+				}
+			}
+			for _, pkg := range plan.Packages {
+				if !pkg.Awaited {
+					fmt.Fprintln(out, "dist/"+pkg.File.Path)
+				}
 			}
 			return nil
 		},
 	}
 	cmd.Flags().BoolVar(&options.Snapshot, "snapshot", false, "build the tree as it is, with no tag; the result cannot be published")
 	cmd.Flags().BoolVar(&options.FromDist, "from-dist", false, "take the dist/ that GoReleaser has made already")
+	cmd.Flags().StringVar(&options.Skip, "skip", "", "leave out these `STEPS` of GoReleaser, such as sign,sbom")
+	versionFlag(cmd.Flags(), &options.Version)
 	return cmd
 }

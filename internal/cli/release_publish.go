@@ -7,6 +7,7 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -20,15 +21,18 @@ func newReleasePublishCommand() *cobra.Command {
 		Use:   "publish",
 		Short: "Publish the build in dist/; safe to run again",
 		Long: `Publish the build in dist/, in this order: a draft GitHub release with its assets,
-the npm platform packages, the npm root package, the GitHub release, the MCP
-Registry entry, the Homebrew formula.
+images, npm packages, PyPI files, the GitHub release, the MCP Registry entry, the
+Homebrew formula. Before the Registry, it waits for any package that your own
+workflow publishes.
 
 Credentials and names are checked before the first write. After any failure, run it
-again: what is published already is left alone.
+again: what is published already is left alone, even if it is another
+build of this commit.
 
 GitHub takes GITHUB_TOKEN or GH_TOKEN, and the tap HOMEBREW_TAP_TOKEN if that is set.
-npm uses its own login. The Registry uses --login, or the login saved by
-'registry login'. In GitHub Actions, npm and the Registry use OIDC.`,
+npm uses its own login, PyPI takes UV_PUBLISH_TOKEN, and images use 'docker login'.
+The Registry uses --login, or the login saved by 'registry login'. In GitHub Actions,
+npm, PyPI and the Registry use OIDC, and ghcr.io takes GITHUB_TOKEN.`,
 		Example: `  solhint-mcp release publish --dry-run
   GITHUB_TOKEN=$(gh auth token) solhint-mcp release publish --login github --skip homebrew`,
 		Args: cobra.NoArgs,
@@ -45,7 +49,7 @@ npm uses its own login. The Registry uses --login, or the login saved by
 	}
 	flags := cmd.Flags()
 	flags.BoolVar(&options.DryRun, "dry-run", false, "make every check and show the steps, but write nothing")
-	flags.DurationVar(&options.NPMWait, "npm-wait", release.DefaultNPMWait, "how long to wait for npm to serve a new version")
+	waitFlags(flags, &options.NPMWait, release.DefaultNPMWait)
 	destinationFlags(flags, &options.Selection, &options.Endpoints)
 	loginFlags(flags, &options.Login)
 	return cmd
@@ -56,9 +60,10 @@ func newReleaseVerifyCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "verify [VERSION]",
 		Short: "Try a published version from outside, as a user would",
-		Long: `Run the published package with npx from an empty cache, look the version up in the
-MCP Registry, and download the release's assets to compare their hashes with the
-checksums, the Registry entry and the formula. It needs no build and no credential.
+		Long: `Run each published package as a client would, from an empty cache, and check its
+proof of ownership. Look the version up in the MCP Registry, and download the release's
+assets to compare their hashes with the checksums, the Registry entry and the formula.
+It needs no build and no credential.
 
 Exits 1 if anything is missing or does not match.`,
 		Example: `  solhint-mcp release verify
@@ -88,11 +93,20 @@ func githubToken() string {
 }
 
 func destinationFlags(flags *pflag.FlagSet, selection *release.Selection, endpoints *release.Endpoints) {
-	flags.StringSliceVar(&selection.Only, "only", nil, "take only these `STEPS`: github, npm, registry, homebrew")
+	flags.StringSliceVar(&selection.Only, "only", nil, "take only these `STEPS`: github, oci, npm, pypi, nuget, cargo, registry, homebrew")
 	flags.StringSliceVar(&selection.Skip, "skip", nil, "leave out these `STEPS`")
 	flags.StringSliceVar(&selection.PrereleaseTo, "prerelease-to", nil, "take these `STEPS` for a prerelease too: registry, homebrew")
+	endpointFlags(flags, endpoints)
+}
+
+func endpointFlags(flags *pflag.FlagSet, endpoints *release.Endpoints) {
 	registryFlag(flags, &endpoints.Registry)
-	npmRegistryFlag(flags, &endpoints.NPM)
+	flags.StringVar(&endpoints.NPM, "npm-registry", "", "the `URL` of the npm registry, if not the one that npm is configured with")
+	flags.StringVar(&endpoints.PyPI, "pypi", os.Getenv("UV_PUBLISH_URL"), "the `URL` that takes Python uploads, if not PyPI's; also UV_PUBLISH_URL")
+	flags.StringVar(&endpoints.PyPIIndex, "pypi-index", os.Getenv("UV_PUBLISH_CHECK_URL"), "the `URL` of its simple index, if not beside it; also UV_PUBLISH_CHECK_URL")
+	flags.StringVar(&endpoints.Images, "image-registry", os.Getenv("MCP_IMAGE_REGISTRY_URL"), "the `URL` of a registry to use in place of each image's own; also MCP_IMAGE_REGISTRY_URL")
+	flags.StringVar(&endpoints.NuGet, "nuget-index", "", "the `URL` of a NuGet service index, if not nuget.org's")
+	flags.StringVar(&endpoints.Cargo, "cargo-registry", "", "the `URL` of a crate registry, if not crates.io")
 	flags.StringVar(&endpoints.GitHub, "github-api", os.Getenv("GITHUB_API_URL"), "the `URL` of GitHub's API, if not github.com's; also GITHUB_API_URL")
 }
 
@@ -100,8 +114,13 @@ func registryFlag(flags *pflag.FlagSet, address *string) {
 	flags.StringVar(address, "registry", os.Getenv("MCP_REGISTRY_URL"), "the `URL` of the MCP Registry, if not the official one; also MCP_REGISTRY_URL")
 }
 
-func npmRegistryFlag(flags *pflag.FlagSet, address *string) {
-	flags.StringVar(address, "npm-registry", "", "the `URL` of the npm registry, if not the one that npm is configured with")
+func versionFlag(flags *pflag.FlagSet, version *string) {
+	flags.StringVar(version, "version", "", "take this `VERSION`, or that of this tag, in place of the one in the files, which stay as they are")
+}
+
+func waitFlags(flags *pflag.FlagSet, wait *time.Duration, byDefault time.Duration) {
+	flags.DurationVar(wait, "wait", byDefault, "how long to wait for a package to be served")
+	flags.DurationVar(wait, "npm-wait", byDefault, "the same as --wait")
 }
 
 func printOutcome(out io.Writer, outcome release.Outcome) {

@@ -24,6 +24,8 @@ type Command struct {
 	Env []string
 	// Stdout, if set, receives what Run would keep as Result.Stdout, however much it is.
 	Stdout io.Writer
+	// Isolated makes Env the whole environment.
+	Isolated bool
 	// Stderr, if set, receives standard error as it is written.
 	Stderr io.Writer
 	// PrivateOutput makes Child.Stdout read the program's descriptor PrivateDescriptor,
@@ -42,6 +44,9 @@ func PrivateDescriptor() int {
 func (c Command) build() *exec.Cmd {
 	cmd := exec.Command(c.Name, c.Args...)
 	cmd.Dir = c.Dir
+	if c.Isolated {
+		cmd.Env = []string{}
+	}
 	cmd.Env = append(cmd.Environ(), c.Env...)
 	return cmd
 }

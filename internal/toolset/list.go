@@ -33,6 +33,8 @@ type Target struct {
 	Dir     string
 	// Env holds NAME=value pairs that are added to this process's environment.
 	Env []string
+	// Isolated makes Env the whole environment.
+	Isolated bool
 
 	URL     string
 	Headers map[string]string

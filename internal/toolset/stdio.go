@@ -39,7 +39,7 @@ func dialCommand(ctx context.Context, target Target) (connection, error) {
 		return nil, errors.New("there is no command or URL for the server")
 	}
 	c := &stdioConnection{}
-	child, err := proc.Start(proc.Command{Name: target.Command[0], Args: target.Command[1:], Dir: target.Dir, Env: target.Env, Stderr: &c.stderr})
+	child, err := proc.Start(proc.Command{Name: target.Command[0], Args: target.Command[1:], Dir: target.Dir, Env: target.Env, Isolated: target.Isolated, Stderr: &c.stderr})
 	if err != nil {
 		return nil, err
 	}

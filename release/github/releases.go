@@ -25,6 +25,7 @@ type Release struct {
 	Draft      bool   `json:"draft"`
 	Prerelease bool   `json:"prerelease"`
 	UploadURL  string `json:"upload_url"`
+	Notes      string `json:"body"`
 }
 
 // Asset is a file of a release.
@@ -107,6 +108,12 @@ func (r *Repository) Publish(ctx context.Context, release Release, draft Draft, 
 		body["target_commitish"] = draft.Commit
 	}
 	_, err := r.call(ctx, http.MethodPatch, r.path("releases/%d", release.ID), body, nil)
+	return err
+}
+
+// SetNotes replaces the text of a release.
+func (r *Repository) SetNotes(ctx context.Context, release Release, notes string) error {
+	_, err := r.call(ctx, http.MethodPatch, r.path("releases/%d", release.ID), map[string]any{"tag_name": release.Tag, "body": notes}, nil)
 	return err
 }
 

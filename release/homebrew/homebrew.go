@@ -19,11 +19,13 @@ var formulaTemplate string
 type Formula struct {
 	// Name is the name of the formula and of the command that it installs.
 	Name string
-	// Program is the name of the program's file in the archives.
+	// Program is the name of the program's file in the archives. It is "" if each download is the bare program.
 	Program                                 string
 	Description, Homepage, Version, License string
 	// ServeArgs make the program serve MCP, for the formula's test.
 	ServeArgs []string
+	// ServeEnv holds the variables without which it does not start.
+	ServeEnv map[string]string
 	// Archives for targets that Homebrew does not run on are ignored.
 	Archives []Archive
 }
@@ -64,8 +66,19 @@ func (f Formula) Ruby() (string, error) {
 		Formula
 		Class, Summary, OnlyOS string
 		Systems                []system
-	}{f, className(f.Name), summary(f.Description), onlyOS, []system{macOS, linux}})
+		VersionInURL           bool
+	}{f, className(f.Name), summary(f.Description), onlyOS, []system{macOS, linux}, f.versionInURLs()})
 	return text.String(), err
+}
+
+// versionInURLs reports whether Homebrew reads the version from every URL, in which case
+// `brew audit` refuses to see it stated. It misreads a prerelease, and a tag with a prefix.
+func (f Formula) versionInURLs() bool {
+	plain := regexp.MustCompile(`^https://github\.com/.+/releases/download/v?(\d+\.\d+\.\d+)/`)
+	return !slices.ContainsFunc(f.Archives, func(a Archive) bool {
+		found := plain.FindStringSubmatch(a.URL)
+		return found == nil || found[1] != f.Version
+	})
 }
 
 // system is a formula's block for one operating system.

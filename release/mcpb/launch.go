@@ -55,6 +55,9 @@ func LaunchOf(p model.Package) Launch {
 		}
 		name := cmp.Or(strings.TrimLeft(argument.Name, "-"), argument.ValueHint, fmt.Sprint("argument ", i+1))
 		launch.Args = append(launch.Args, launch.valueOf(name, argument.InputWithVariables))
+		if argument.IsRepeated && !named && argument.Value == "" { // A host repeats a value, but not the flag before it.
+			launch.repeat(name, argument.Input)
+		}
 	}
 	for _, variable := range p.EnvironmentVariables {
 		launch.Env[variable.Name] = launch.valueOf(variable.Name, variable.InputWithVariables)
@@ -89,9 +92,26 @@ func (l Launch) ask(name string, input model.Input) string {
 	} else if input.Format == model.FormatBoolean {
 		option.Type, option.Default = "boolean", input.Default == "true"
 	}
-	key := regexp.MustCompile(`\W`).ReplaceAllString(name, "_")
-	l.UserConfig[key] = option
-	return "${user_config." + key + "}"
+	l.UserConfig[keyOf(name)] = option
+	return "${user_config." + keyOf(name) + "}"
+}
+
+func keyOf(name string) string { return regexp.MustCompile(`\W`).ReplaceAllString(name, "_") }
+
+// repeat lets the user give several answers to a question. Hosts offer that through their pickers of files and folders.
+func (l Launch) repeat(name string, input model.Input) {
+	option := l.UserConfig[keyOf(name)]
+	option.Multiple = true
+	if input.Default != "" {
+		option.Default = []any{option.Default}
+	}
+	if input.Format == model.FormatFilePath {
+		option.Type = "file"
+		if !strings.Contains(strings.ToLower(name), "file") || regexp.MustCompile(`(?i)dir|folder`).MatchString(name) {
+			option.Type = "directory"
+		}
+	}
+	l.UserConfig[keyOf(name)] = option
 }
 
 // DefaultArgs are the arguments for a user who accepts every default. An answer
@@ -99,6 +119,9 @@ func (l Launch) ask(name string, input model.Input) string {
 func (l Launch) DefaultArgs() []string {
 	var pairs []string
 	for key, option := range l.UserConfig {
+		if several, _ := option.Default.([]any); len(several) > 0 {
+			option.Default = several[0]
+		}
 		pairs = append(pairs, "${user_config."+key+"}", fmt.Sprint(cmp.Or[any](option.Default, ".")))
 	}
 	answer := strings.NewReplacer(pairs...)

@@ -38,3 +38,12 @@ func TestLaunchOf(t *testing.T) {
 		t.Errorf("the default arguments are %q", args)
 	}
 }
+
+func TestARepeatablePathTakesSeveralAnswers(t *testing.T) {
+	argument := model.Argument{Type: model.ArgumentTypePositional, ValueHint: "allowed_path", IsRepeated: true}
+	argument.IsRequired, argument.Format = true, model.FormatFilePath
+	launch := LaunchOf(model.Package{PackageArguments: []model.Argument{argument}})
+	if option := launch.UserConfig["allowed_path"]; !option.Multiple || option.Type != "directory" || launch.DefaultArgs()[0] != "." {
+		t.Errorf("got %+v", launch)
+	}
+}

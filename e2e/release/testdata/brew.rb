@@ -11,7 +11,10 @@ $found = { downloads: {}, assertions: 0 }
 class Pathname
   def install(file)
     mkpath
-    (file.is_a?(Hash) ? file : { file => file }).each { |from, to| FileUtils.mv(from, self/to) }
+    (file.is_a?(Hash) ? file : { file => file }).each do |from, to|
+      FileUtils.mv(from, self/to)
+      FileUtils.chmod(0o555, self/to)
+    end
   end
 end
 
@@ -27,6 +30,8 @@ class Formula
       end
     end
 
+    def depends_on(*); end
+
     def test(&block)
       define_method(:run_test, &block)
     end
@@ -37,7 +42,7 @@ class Formula
   end
 
   def version
-    $found[:version]
+    $found[:version] || $found[:downloads].values.first[:url][%r{/releases/download/v?([\d.]+)/}, 1]
   end
 
   def assert_equal(want, got)

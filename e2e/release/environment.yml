@@ -1,0 +1,3 @@
+# The peers of `make test-release` that are not on npm.
+channels: [conda-forge, nodefaults]
+dependencies: [gitea=1.25, python=3.12, uv=0.12]

@@ -1,0 +1,68 @@
+package build
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"runtime"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/modelcontextprotocol/registry/pkg/model"
+
+	"github.com/solhint-mcp/solhint-mcp/release/internal/artifact"
+	"github.com/solhint-mcp/solhint-mcp/release/internal/git"
+	"github.com/solhint-mcp/solhint-mcp/release/internal/image"
+	"github.com/solhint-mcp/solhint-mcp/release/internal/launch"
+	"github.com/solhint-mcp/solhint-mcp/release/internal/manifest"
+)
+
+const imageFolder = "oci"
+
+// container ships a native program as an image for amd64 and arm64.
+type container struct{}
+
+func (container) pack(ctx context.Context, j *job, pkg *manifest.Package) (artifact.List, error) {
+	stamp, err := git.Run(ctx, j.Dir, "show", "--no-patch", "--no-show-signature", "--format=%ct", j.Commit)
+	if err != nil {
+		return nil, err
+	}
+	committed, _ := strconv.ParseInt(stamp, 10, 64) // Git prints a number.
+	spec := image.Spec{
+		Base: j.Settings.ImageBase, Command: j.program.command, Programs: map[string][]byte{}, Created: time.Unix(committed, 0).UTC(),
+		Labels: map[string]string{
+			manifest.ImageLabel: j.Server.Name, image.CommitLabel: j.Commit, "org.opencontainers.image.version": j.Version,
+			"org.opencontainers.image.source": j.Homepage(), "org.opencontainers.image.description": j.Server.Description,
+		},
+	}
+	for _, binary := range j.program.binaries {
+		if binary.GOOS == "linux" && (binary.GOARCH == "amd64" || binary.GOARCH == "arm64") {
+			if spec.Programs[binary.GOARCH], err = os.ReadFile(binary.Path); err != nil {
+				return nil, err
+			}
+		}
+	}
+	if spec.Programs["amd64"] == nil {
+		return nil, errors.New("the MCP Registry reads an image's label on linux/amd64; add that target to .goreleaser.yaml")
+	}
+	folder := fmt.Sprintf("%s/image-%d", imageFolder, len(j.Artifacts.Of(model.RegistryTypeOCI))+1)
+	packed := artifact.Artifact{Kind: model.RegistryTypeOCI, Package: j.Published(pkg).Identifier, Version: j.Version}
+	if packed.Digest, err = image.Assemble(ctx, spec, j.Path(artifact.Folder, folder)); err != nil {
+		return nil, err
+	}
+	packed.File, err = j.adopt(folder + "/" + image.IndexFile)
+	return artifact.List{packed}, err
+}
+
+func (container) install(_ context.Context, j *job, packed artifact.List, dir string) (launch.Runtime, error) {
+	if runtime.GOOS != "linux" { // The same source, built for this machine, stands in.
+		return launch.Program(j.program.local.Path), nil
+	}
+	command, err := image.Unpack(j.Path(artifact.Folder, strings.TrimSuffix(packed[0].Path, image.IndexFile)), runtime.GOARCH, dir)
+	if errors.Is(err, image.ErrForeign) {
+		return launch.Program(j.program.local.Path), nil
+	}
+	return launch.Runtime{Command: command}, err
+}

@@ -1,0 +1,147 @@
+package build
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"os"
+	"path"
+	"path/filepath"
+	"regexp"
+	"runtime"
+	"slices"
+	"strings"
+
+	"github.com/modelcontextprotocol/registry/pkg/model"
+
+	"github.com/solhint-mcp/solhint-mcp/release/internal/artifact"
+	"github.com/solhint-mcp/solhint-mcp/release/internal/launch"
+	"github.com/solhint-mcp/solhint-mcp/release/internal/manifest"
+)
+
+// program is a native server, as GoReleaser has built it.
+type program struct {
+	*output
+	// binaries holds one build for each platform, and local is the one that runs here.
+	binaries []built
+	local    built
+	// command is the name that users run it by.
+	command string
+	// lead is the package that says how the bare program is started, and answers are what it started with.
+	lead    *manifest.Package
+	answers launch.Answers
+}
+
+func (j *job) compile(ctx context.Context) error {
+	if !j.IsNative() {
+		return nil
+	}
+	if j.Repository == "" {
+		j.Refuse(j.ServerFile, "repository", `set it to {"url": "https://github.com/OWNER/NAME", "source": "github"}`, "names no GitHub repository to hold the release")
+		return j.Err()
+	}
+	if !j.FromDist {
+		if err := j.runGoReleaser(ctx); err != nil {
+			return err
+		}
+	}
+	out, err := readOutput(j.Dir)
+	switch {
+	case err != nil:
+		return err
+	case j.Snapshot:
+		j.Version = out.Version
+	case out.Commit != j.Commit:
+		return fmt.Errorf("dist/ was built from commit %.12s, but HEAD is %.12s; build it again", out.Commit, j.Commit)
+	case out.Version != j.Version:
+		return fmt.Errorf("dist/ holds version %s, but the manifests say %s; build it again, or add --snapshot if it is one", out.Version, j.Version)
+	}
+	j.program, j.Tap = &program{output: out, lead: j.leadPackage()}, j.Settings.HomebrewTap
+	if j.program.binaries, err = out.binaries(j.Command(), path.Base(j.Server.Name), path.Base(j.program.lead.Identifier)); err != nil {
+		return err
+	}
+	j.program.command = cmp.Or(j.Command(), j.program.binaries[0].program())
+	if err := j.greetProgram(ctx); err != nil {
+		return err
+	}
+	return j.listAssets()
+}
+
+// leadPackage prefers a package that starts the program itself, on stdio.
+func (j *job) leadPackage() *manifest.Package {
+	rank := func(pkg *manifest.Package) (rank int) {
+		for _, merit := range []bool{pkg.Transport.URL == "", j.MakerOf(pkg) == manifest.Wrapper, pkg.RegistryType != model.RegistryTypeOCI} {
+			if rank *= 2; merit {
+				rank++
+			}
+		}
+		return rank
+	}
+	return slices.MaxFunc(j.Packages, func(a, b *manifest.Package) int { return rank(a) - rank(b) })
+}
+
+// greetProgram starts the bare program, before any time goes into packing it.
+func (j *job) greetProgram(ctx context.Context) error {
+	p := j.program
+	i := slices.IndexFunc(p.binaries, func(b built) bool { return b.GOOS == runtime.GOOS && b.GOARCH == runtime.GOARCH })
+	if i < 0 {
+		return fmt.Errorf("no build runs on this machine, so none can be tried; add %s/%s to .goreleaser.yaml", runtime.GOOS, runtime.GOARCH)
+	}
+	p.local = p.binaries[i]
+	// The project's own image may start the program in any way, so server.json need not say how.
+	startedByOthers := j.MakerOf(p.lead) == manifest.Workflow
+	if startedByOthers && j.Settings.ServeArgs != nil {
+		lead := *p.lead
+		lead.PackageArguments = nil
+		for _, word := range j.Settings.ServeArgs {
+			argument := model.Argument{Type: model.ArgumentTypePositional}
+			argument.Value = word
+			lead.PackageArguments = append(lead.PackageArguments, argument)
+		}
+		p.lead = &lead
+	}
+	trial, err := j.try(ctx, launch.Program(p.local.Path), p.lead)
+	if err != nil && startedByOthers && j.Tap == "" && !j.hasBundles() {
+		fmt.Fprintf(j.Log, "The bare program makes no handshake with the arguments of %s, so the archives are untried. serveArgs can give it others.\n", p.lead.Identifier)
+		return nil
+	} else if err != nil {
+		return fmt.Errorf("the built server: %w", err)
+	}
+	j.offered, p.answers = trial.Offered, launch.Answers{Values: j.Values(p.lead.Package), Optional: trial.NeedsOptional}
+	if j.offered == nil {
+		return nil
+	}
+	if strings.TrimPrefix(j.offered.Server.Version, "v") != j.Version {
+		return fmt.Errorf("the built server: its handshake gives the version %q, not %q; report the variable that -X sets in the ldflags of .goreleaser.yaml", j.offered.Server.Version, j.Version)
+	}
+	fmt.Fprintf(j.Log, "The built server answers as %s %s, with %d tools.\n", j.offered.Server.Name, j.offered.Server.Version, len(j.offered.Tools))
+	return nil
+}
+
+func (j *job) listAssets() error {
+	for _, b := range j.program.all {
+		if !b.isAsset() {
+			continue
+		}
+		data, err := os.ReadFile(b.Path)
+		if err != nil {
+			return err
+		}
+		within, err := filepath.Rel(j.Path(artifact.Folder), b.Path)
+		if err != nil {
+			return err
+		}
+		// GitHub would rename it, and every URL that the release gives for it would be wrong.
+		if !regexp.MustCompile(`^[\w.+-]+$`).MatchString(b.Name) {
+			return fmt.Errorf("%q cannot name an asset; use only letters, digits and + - . _ in the name_template of .goreleaser.yaml", b.Name)
+		}
+		j.addAsset(artifact.File{Name: b.Name, Path: filepath.ToSlash(within), SHA256: artifact.Hash(data)})
+	}
+	return nil
+}
+
+func (j *job) addAsset(file artifact.File) {
+	j.Artifacts = append(j.Artifacts, artifact.Artifact{Kind: artifact.Asset, File: file})
+}
+
+func (j *job) homepage() string { return cmp.Or(j.Server.WebsiteURL, j.Homepage()) }

@@ -1,0 +1,108 @@
+package build
+
+import (
+	"context"
+	"fmt"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/modelcontextprotocol/registry/pkg/model"
+
+	"github.com/solhint-mcp/solhint-mcp/internal/versions"
+	"github.com/solhint-mcp/solhint-mcp/release/internal/artifact"
+	"github.com/solhint-mcp/solhint-mcp/release/internal/git"
+)
+
+// maxCommits keeps the notes well under GitHub's limit of 125,000 characters.
+const maxCommits = 200
+
+func (j *job) writeNotes(ctx context.Context) error {
+	changes, err := j.changes(ctx)
+	j.Notes = strings.TrimSpace(fmt.Sprintf("## Changes\n\n%s\n\n%s%s", changes, j.tools.notes(), j.installNotes())) + "\n"
+	return err
+}
+
+func (j *job) installNotes() string {
+	var commands, more []string
+	for _, pkg := range j.Distinct() {
+		format := map[string]string{
+			model.RegistryTypeNPM: "npx -y %s@%s", model.RegistryTypePyPI: "uvx %s@%s", model.RegistryTypeNuGet: "dnx %s@%s --yes",
+			model.RegistryTypeCargo: "cargo install %s@%s", model.RegistryTypeOCI: "docker run --rm -i %[1]s",
+		}[pkg.RegistryType]
+		if format != "" {
+			commands = append(commands, fmt.Sprintf(format, j.Published(pkg).Identifier, j.Version))
+		}
+	}
+	if j.Tap != "" && !versions.IsPrerelease(j.Version) {
+		commands = append(commands, "brew install "+strings.Replace(j.Tap, "/homebrew-", "/", 1)+"/"+strings.ToLower(j.program.command))
+	}
+	if commands != nil {
+		more = append(more, "```sh\n"+strings.Join(commands, "\n")+"\n```")
+	}
+	if slices.ContainsFunc(j.Artifacts, func(a artifact.Artifact) bool { return strings.HasSuffix(a.Name, ".mcpb") }) {
+		more = append(more, "For Claude Desktop, download the `.mcpb` file for your system and open it.")
+	}
+	for _, remote := range j.Server.Remotes {
+		more = append(more, "Connect to "+asMarkdown(remote.URL)+", with nothing to install.")
+	}
+	if more == nil {
+		return ""
+	}
+	return "## Install\n\n" + strings.Join(more, "\n\n")
+}
+
+// changes is the version's section of CHANGELOG.md, or else the commits since the last release.
+func (j *job) changes(ctx context.Context) (string, error) {
+	changelogs := []string{"CHANGELOG.md"}
+	for _, pkg := range j.Packages {
+		if pkg.Manifest != nil {
+			changelogs = append(changelogs, path.Join(path.Dir(pkg.Manifest.File()), "CHANGELOG.md"))
+		}
+	}
+	for _, name := range changelogs {
+		if section := changelogSection(j.Text(name), j.Server.Version); section != "" {
+			return section, nil
+		}
+	}
+	previous, err := j.PreviousTag(ctx, j.Server.Version)
+	if err != nil || previous.Version == "" {
+		return "This is the first release.", err
+	}
+	subjects, err := git.Run(ctx, j.Dir, "log", "--no-merges", "--no-show-signature", fmt.Sprint("--max-count=", maxCommits), "--format=%<(200,trunc)%s", "refs/tags/"+previous.String()+"..HEAD", "--", ".")
+	var list strings.Builder
+	for subject := range strings.Lines(subjects) {
+		list.WriteString("- " + asMarkdown(strings.TrimSpace(subject)) + "\n")
+	}
+	return fmt.Sprintf("%s\n[All changes since %s](%s/compare/%s...%s)", &list, previous, j.Homepage(), previous, j.Tag), err
+}
+
+// changelogSection is the text under the heading that names version, up to the next heading of its level.
+func changelogSection(changelog, version string) string {
+	heading := regexp.MustCompile(`^\x{FEFF}?(#+) +\[?v?` + regexp.QuoteMeta(version) + `($|[\s\]:])`)
+	var section strings.Builder
+	level, fenced := 0, false
+	for line := range strings.Lines(strings.ReplaceAll(changelog, "\r\n", "\n")) {
+		if strings.HasPrefix(line, "```") {
+			fenced = !fenced
+		}
+		if level == 0 {
+			if found := heading.FindStringSubmatch(line); found != nil && !fenced {
+				level = len(found[1])
+			}
+			continue
+		}
+		if marks, _, _ := strings.Cut(line, " "); !fenced && marks != "" && len(marks) <= level && strings.Trim(marks, "#") == "" {
+			break
+		}
+		section.WriteString(line)
+	}
+	return strings.TrimSpace(section.String())
+}
+
+// asMarkdown keeps plain text from turning into markup, or into a mention that notifies someone.
+func asMarkdown(text string) string {
+	text = regexp.MustCompile("[\\\\`*_<>\\[\\]~&]|^[#+-]").ReplaceAllString(text, `\$0`)
+	return strings.ReplaceAll(text, "@", "@&#8203;")
+}

@@ -1,0 +1,86 @@
+package build
+
+import (
+	"context"
+	"errors"
+	"os"
+	"runtime"
+	"slices"
+	"strings"
+
+	"github.com/modelcontextprotocol/registry/pkg/model"
+
+	"github.com/solhint-mcp/solhint-mcp/internal/parallel"
+	"github.com/solhint-mcp/solhint-mcp/npmwrap"
+	"github.com/solhint-mcp/solhint-mcp/release/internal/artifact"
+	"github.com/solhint-mcp/solhint-mcp/release/internal/launch"
+	"github.com/solhint-mcp/solhint-mcp/release/internal/manifest"
+)
+
+const npmFolder = "npm"
+
+// npmWrapper ships a native program as a launcher and one package for each platform.
+type npmWrapper struct{}
+
+func (npmWrapper) pack(ctx context.Context, j *job, pkg *manifest.Package) (artifact.List, error) {
+	readme, readmeErr := j.Documents(manifest.Readmes)
+	licenses, licensesErr := j.Documents(manifest.Licenses)
+	dir := j.Path(artifact.Folder, npmFolder)
+	if err := errors.Join(readmeErr, licensesErr, os.MkdirAll(dir, 0o755)); err != nil {
+		return nil, err
+	}
+	wrapper := npmwrap.Wrapper{
+		Manifest: j.stampNPM(j.wrapperManifest(pkg)), Version: j.Version, Command: j.program.command, PlatformPrefix: j.PlatformPrefix(pkg.Identifier),
+		Repository: "git+" + j.Homepage() + ".git", Readme: readme, Licenses: licenses,
+	}
+	binaries := j.program.binaries
+	platforms := make([]npmwrap.Package, len(binaries))
+	err := errors.Join(parallel.Each(ctx, len(binaries), func(i int) (err error) {
+		platforms[i], err = wrapper.PackPlatform(dir, npmwrap.Binary{GOOS: binaries[i].GOOS, GOARCH: binaries[i].GOARCH, Path: binaries[i].Path})
+		return err
+	})...)
+	if err != nil {
+		return nil, err
+	}
+	root, err := wrapper.PackRoot(dir, platforms)
+	var packed artifact.List
+	for _, platform := range platforms {
+		packed = append(packed, Tarball(artifact.Platform, platform))
+	}
+	return append(packed, Tarball(model.RegistryTypeNPM, root)), err
+}
+
+// Tarball describes a package in dist/npm.
+func Tarball(kind string, pkg npmwrap.Package) artifact.Artifact {
+	return artifact.Artifact{Kind: kind, File: artifact.File{Name: pkg.File, Path: npmFolder + "/" + pkg.File}, Package: pkg.Name, Version: pkg.Version, Digest: pkg.Integrity}
+}
+
+// wrapperManifest is the project's package.json, or one that says what server.json does.
+func (j *job) wrapperManifest(pkg *manifest.Package) []byte {
+	if own, ok := pkg.Manifest.(*manifest.NPM); ok {
+		return own.Text
+	}
+	keys := map[string]string{"name": pkg.Identifier, "description": j.Server.Description, "mcpName": j.Server.Name, "homepage": j.homepage()}
+	if license := j.License(); license != "" {
+		keys["license"] = license
+	}
+	return artifact.JSON(keys)
+}
+
+// stampNPM records the commit, by which a rerun knows a package for its own.
+func (j *job) stampNPM(text []byte) []byte {
+	return []byte(manifest.SetMember(manifest.SetMember(string(text), "", "version", "name", j.Version), "", "gitHead", "version", j.Commit))
+}
+
+func (npmWrapper) install(ctx context.Context, j *job, packed artifact.List, dir string) (launch.Runtime, error) {
+	system, cpu := npmwrap.Platform(runtime.GOOS, runtime.GOARCH)
+	local := slices.DeleteFunc(slices.Clone(packed), func(a artifact.Artifact) bool {
+		return a.Kind == artifact.Platform && !strings.HasSuffix(a.Package, system+"-"+cpu)
+	})
+	// The packages of the other platforms are not on npm yet, so there is no point in asking for them.
+	offline := !slices.ContainsFunc(j.Packages, func(pkg *manifest.Package) bool {
+		own, ok := pkg.Manifest.(*manifest.NPM)
+		return ok && own.Has("dependencies")
+	})
+	return installTarballs(ctx, j, local, dir, offline)
+}

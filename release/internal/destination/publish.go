@@ -1,0 +1,226 @@
+package destination
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+
+	"github.com/modelcontextprotocol/registry/pkg/model"
+
+	"github.com/solhint-mcp/solhint-mcp/internal/retry"
+	"github.com/solhint-mcp/solhint-mcp/registry"
+	"github.com/solhint-mcp/solhint-mcp/release/internal/artifact"
+	"github.com/solhint-mcp/solhint-mcp/release/internal/manifest"
+)
+
+// Order is a build that is to be published.
+type Order struct {
+	artifact.Release
+	Notes     string
+	Artifacts artifact.List
+	Selection
+	// DryRun makes every check and writes nothing.
+	DryRun bool
+	// Report is told of each step as it ends.
+	Report func(Outcome)
+}
+
+// publication is one run of Publish.
+type publication struct {
+	*Services
+	Order
+	route route
+	retry retry.Policy
+	// entry is the build's server.json.
+	entry  *registry.Server
+	github *githubRelease
+	// writers are those of the stores that this run writes to.
+	writers []writer
+}
+
+// Publish looks at every credential and every destination before its first write, and
+// again before each one, so a rerun finishes what a failure left undone and repeats nothing.
+func (s *Services) Publish(ctx context.Context, order Order) error {
+	p := &publication{Services: s, Order: order, retry: retry.Patient(s.Log)}
+	text, err := p.read(artifact.Entry)
+	if err != nil {
+		return err
+	}
+	var problems []registry.Problem
+	if p.entry, problems = registry.Parse(artifact.Folder+"/"+artifact.Entry, text); registry.HasErrors(problems) {
+		return &manifest.Refusal{Problems: problems}
+	}
+	if p.route, err = order.route(p.Release, p.entry.Packages, p.Tap != "" || len(p.Artifacts.Of(artifact.Formula, artifact.Platform)) > 0); err != nil {
+		return err
+	}
+	steps, checks, err := p.steps(ctx)
+	if err != nil {
+		return err
+	}
+	for _, name := range destinations {
+		if reason := p.route[name]; reason != "" && reason != unlisted {
+			p.Report(Outcome{Destination: name, Status: Skipped, Detail: reason})
+		}
+	}
+	outcomes, err := p.preflight(ctx, steps, checks)
+	if err != nil {
+		return fmt.Errorf("nothing was published:\n%w", err)
+	}
+	for i, step := range steps {
+		if outcomes[i].Status == Planned && !p.DryRun {
+			if outcomes[i], err = carryOut(ctx, p.retry, step); err != nil {
+				return fmt.Errorf("%s: %s: %w\nOnce that is mended, run this again; it goes on from here", outcomes[i].Destination, outcomes[i].Subject, err)
+			}
+		}
+		p.Report(outcomes[i])
+	}
+	if p.DryRun {
+		return nil
+	}
+	return p.settle(ctx) // So that success means that users can install it.
+}
+
+func (p *publication) read(path string) ([]byte, error) {
+	return os.ReadFile(p.Project.Path(artifact.Folder, path))
+}
+
+// settle waits for each store once.
+func (p *publication) settle(ctx context.Context) error {
+	for ; len(p.writers) > 0; p.writers = p.writers[1:] {
+		if err := p.writers[0].settle(ctx); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// precondition is what a destination needs before anything is written anywhere.
+type precondition struct {
+	destination string
+	// writing marks one that matters only if the destination has a write to make.
+	writing bool
+	check   func(context.Context) error
+}
+
+// steps returns the writes in order. What cannot be undone comes as late as it
+// can, and nothing is made public before what it points to.
+func (p *publication) steps(ctx context.Context) (steps []step, checks []precondition, err error) {
+	if p.github, err = p.githubRelease(); err != nil {
+		return nil, nil, err
+	}
+	if p.route.takes(GitHub) {
+		steps, checks = p.github.draftSteps(), []precondition{{GitHub, false, p.github.checkAccess}}
+	} else if p.pointsToAssets() {
+		checks = []precondition{{GitHub, false, p.github.checkPublic}}
+	}
+	for _, s := range p.stores() {
+		if target, ok := s.store.(writable); ok && p.route.takes(s.name) {
+			if w := target.writer(p); w != nil {
+				steps, checks, p.writers = append(steps, w.steps()...), append(checks, precondition{s.name, true, w.checkAccess}), append(p.writers, w)
+			}
+		}
+	}
+	if p.route.takes(GitHub) {
+		steps = append(steps, publicStep{p.github})
+	}
+	// The project's own workflow may be one that the public release sets off.
+	for _, listed := range p.elsewhere() {
+		if !p.Artifacts.Has(listed.RegistryType, listed.Identifier) && p.route.takes(listed.RegistryType) && (listed.RegistryType != model.RegistryTypeMCPB || p.route.takes(Registry)) {
+			steps = append(steps, awaitStep{p, listed})
+		}
+	}
+	if p.route.takes(Registry) {
+		listing, err := p.registryStep(p.entry)
+		if err != nil {
+			return nil, nil, err
+		}
+		listing.warnIfUnlistable(ctx)
+		steps, checks = append(steps, listingStep{listing, p}), append(checks, precondition{Registry, true, listing.checkAccess})
+	}
+	if p.route.takes(Homebrew) {
+		tap, err := p.tapStep()
+		if err != nil {
+			return nil, nil, err
+		}
+		steps, checks = append(steps, tap), append(checks, precondition{Homebrew, true, tap.checkAccess})
+	}
+	return steps, checks, nil
+}
+
+// isAsset reports whether a package is a file of this very release.
+func (p *publication) isAsset(listed model.Package) bool {
+	return listed.RegistryType == model.RegistryTypeMCPB && slices.ContainsFunc(p.Artifacts.Of(artifact.Asset), func(a artifact.Artifact) bool { return a.SHA256 == listed.FileSHA256 })
+}
+
+func (p *publication) pointsToAssets() bool {
+	return p.route.takes(Homebrew) || p.route.takes(Registry) && slices.ContainsFunc(p.entry.Packages, p.isAsset)
+}
+
+// elsewhere lists each package of the entry that is not an asset, once.
+func (p *publication) elsewhere() (packages []model.Package) {
+	for _, listed := range p.entry.Packages {
+		if !p.isAsset(listed) && !slices.ContainsFunc(packages, func(other model.Package) bool {
+			return other.RegistryType == listed.RegistryType && other.Identifier == listed.Identifier
+		}) {
+			packages = append(packages, listed)
+		}
+	}
+	return packages
+}
+
+// preflight finds the first obstacle at every destination, and what each step would do.
+func (p *publication) preflight(ctx context.Context, steps []step, checks []precondition) ([]Outcome, error) {
+	var obstacles []error
+	blocked, writes := map[string]bool{}, map[string]bool{}
+	try := func(destination string, look func() error) {
+		if blocked[destination] {
+			return
+		}
+		if err := p.retry.Do(ctx, look); err != nil {
+			blocked[destination], obstacles = true, append(obstacles, fmt.Errorf("%s: %w", destination, err))
+		}
+	}
+	require := func(writing bool) {
+		for _, c := range checks {
+			if c.writing == writing && (!writing || writes[c.destination]) {
+				try(c.destination, func() error { return c.check(ctx) })
+			}
+		}
+	}
+	require(false)
+	outcomes := make([]Outcome, len(steps))
+	for i, step := range steps {
+		destination, _ := step.describe()
+		try(destination, func() (err error) {
+			outcomes[i], err = look(ctx, step)
+			return err
+		})
+		writes[destination] = writes[destination] || outcomes[i].Status == Planned
+	}
+	require(true)
+	return outcomes, errors.Join(obstacles...)
+}
+
+// awaitStep stands for a write that the project's own workflow makes.
+type awaitStep struct {
+	*publication
+	listed model.Package
+}
+
+func (s awaitStep) describe() (string, string) { return s.listed.RegistryType, Spec(s.listed) }
+
+func (s awaitStep) pending(ctx context.Context) (bool, error) {
+	switch err := s.Prove(ctx, s.listed, s.Name); {
+	case errors.Is(err, ErrAbsent):
+		return true, verdict{Planned, "your own workflow publishes it, and this run waits for that"}
+	case err != nil:
+		return false, err
+	}
+	return false, verdict{Verified, "published by your own workflow"}
+}
+
+func (s awaitStep) await(ctx context.Context) error { return s.awaitProof(ctx, s.Name, s.listed) }
+
+func (s awaitStep) apply(ctx context.Context) error { return s.await(ctx) }

@@ -1,0 +1,83 @@
+package destination
+
+import (
+	"context"
+	"errors"
+
+	"github.com/solhint-mcp/solhint-mcp/internal/retry"
+)
+
+// Outcome is how one step ended.
+type Outcome struct{ Destination, Subject, Status, Detail string }
+
+// The statuses of an Outcome. The release package says what each means.
+const (
+	Published = "published"
+	Unchanged = "unchanged"
+	Planned   = "planned"
+	Skipped   = "skipped"
+	Verified  = "ok"
+	Failed    = "failed"
+)
+
+// step is one write to a service.
+type step interface {
+	describe() (destination, subject string)
+	// pending asks the service whether the write is still to be made. Other content
+	// in its place is an error. It changes nothing, so a dry run calls it too.
+	pending(context.Context) (bool, error)
+	apply(context.Context) error
+}
+
+// gated is a step that must wait for something before its first attempt.
+type gated interface{ await(context.Context) error }
+
+// verdict is the answer of a step that has more to say than yes or no.
+type verdict struct{ status, detail string }
+
+func (v verdict) Error() string { return v.detail }
+
+// skip is for a step that has no business with this version.
+func skip(reason string) error { return verdict{Skipped, reason} }
+
+// errKept is for other bytes that a run of the same commit has published. Few builds are reproducible.
+var errKept error = verdict{Unchanged, "kept from an earlier build of this commit"}
+
+const cureDifferent = "nothing shows that it is of this commit, so release a new version"
+
+func outcomeOf(s step, status string) Outcome {
+	destination, subject := s.describe()
+	return Outcome{Destination: destination, Subject: subject, Status: status}
+}
+
+func look(ctx context.Context, s step) (Outcome, error) {
+	pending, err := s.pending(ctx)
+	outcome := outcomeOf(s, Unchanged) // A step may learn its subject by looking.
+	if said, ok := errors.AsType[verdict](err); ok {
+		outcome.Status, outcome.Detail, err = said.status, said.detail, nil
+	} else if pending {
+		outcome.Status = Planned
+	}
+	return outcome, err
+}
+
+// carryOut looks before every attempt: a write whose reply was lost may have been made.
+func carryOut(ctx context.Context, policy retry.Policy, s step) (outcome Outcome, err error) {
+	if gate, ok := s.(gated); ok {
+		if err := gate.await(ctx); err != nil {
+			return outcomeOf(s, Failed), err
+		}
+	}
+	tried := false
+	err = policy.Do(ctx, func() (err error) {
+		if outcome, err = look(ctx, s); err != nil || outcome.Status != Planned {
+			return err
+		}
+		tried = true
+		return s.apply(ctx)
+	})
+	if tried && outcome.Status != Skipped {
+		outcome.Status = Published
+	}
+	return outcome, err
+}

@@ -1,0 +1,176 @@
+package destination
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"net/url"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/modelcontextprotocol/registry/pkg/model"
+
+	"github.com/solhint-mcp/solhint-mcp/internal/retry"
+	"github.com/solhint-mcp/solhint-mcp/internal/versions"
+	"github.com/solhint-mcp/solhint-mcp/registry"
+	"github.com/solhint-mcp/solhint-mcp/release/github"
+	"github.com/solhint-mcp/solhint-mcp/release/homebrew"
+	"github.com/solhint-mcp/solhint-mcp/release/internal/artifact"
+	"github.com/solhint-mcp/solhint-mcp/release/internal/git"
+)
+
+// download fetches the release's assets, once.
+func (v *verification) download(ctx context.Context) error {
+	if v.assets == nil {
+		v.assets = map[string]string{}
+		v.assetsErr = v.retry.Do(ctx, func() error { return v.hashAssets(ctx) })
+	}
+	return v.assetsErr
+}
+
+func (v *verification) hashAssets(ctx context.Context) error {
+	repository, err := github.Open(v.GitHub, v.Repository, v.GitHubToken)
+	if err != nil {
+		return err
+	}
+	release, err := v.findRelease(ctx, repository)
+	if err != nil {
+		return err
+	}
+	v.notes = release.Notes
+	assets, err := repository.Assets(ctx, release)
+	for _, asset := range assets {
+		if v.assets[asset.Name] != "" {
+			continue
+		}
+		data, err := github.Download(ctx, asset)
+		if err != nil {
+			return err
+		}
+		v.assets[asset.Name] = artifact.Hash(data)
+		v.claims = append(v.claims, v.claimsIn(asset.Name, data)...)
+	}
+	return err
+}
+
+func (v *verification) findRelease(ctx context.Context, repository *github.Repository) (github.Release, error) {
+	local, _ := git.Tags(ctx, v.Project.Dir) // The tag need not have been fetched.
+	likeliest := cmp.Or(v.Project.TagOf(v.Version, local), v.Project.NewTag())
+	for _, tag := range slices.Compact([]string{likeliest, "v" + v.Version, v.Version}) {
+		if release, err := repository.PublicRelease(ctx, tag); !errors.Is(err, github.ErrNotFound) {
+			return release, err
+		}
+	}
+	return github.Release{}, fmt.Errorf("%s has no public release %s", repository, likeliest)
+}
+
+func (v *verification) claimsIn(name string, data []byte) (claims []claim) {
+	if name == artifact.Entry {
+		server, _ := registry.Parse(name, data)
+		return v.bundleClaims(name, cmp.Or(server, &registry.Server{}))
+	}
+	if regexp.MustCompile(`(?i)(checksums|sha256sums)(\.txt)?$`).MatchString(name) {
+		for _, line := range regexp.MustCompile(`(?m)^([0-9a-f]{64}) [ *](\S+)`).FindAllStringSubmatch(string(data), -1) {
+			claims = append(claims, claim{name, line[2], line[1]})
+		}
+	}
+	return claims
+}
+
+func (v *verification) bundleClaims(source string, server *registry.Server) (claims []claim) {
+	for _, listed := range server.Packages {
+		if listed.RegistryType == model.RegistryTypeMCPB && strings.Contains(listed.Identifier, "/"+v.Repository+"/releases/") {
+			claims = append(claims, claim{source, path.Base(listed.Identifier), listed.FileSHA256})
+		}
+	}
+	return claims
+}
+
+// compare holds claims against the assets.
+func (v *verification) compare(ctx context.Context, claims []claim) error {
+	if len(claims) == 0 {
+		return nil
+	}
+	if err := v.download(ctx); err != nil {
+		return err
+	}
+	var failures []error
+	for _, c := range claims {
+		if hash, there := v.assets[c.asset]; !there {
+			failures = append(failures, fmt.Errorf("%s lists %s, which the release lacks", c.source, c.asset))
+		} else if hash != c.hash {
+			failures = append(failures, fmt.Errorf("%s has the hash %.12s, but %s gives %.12s", c.asset, hash, c.source, c.hash))
+		}
+	}
+	return errors.Join(failures...)
+}
+
+func (v *verification) verifyAssets(ctx context.Context) (string, error) {
+	if err := v.download(ctx); err != nil {
+		return "", err
+	}
+	failures := []error{v.compare(ctx, v.claims)}
+	if !v.Project.IsNative() && len(v.claims) == 0 {
+		return "the release is public", nil
+	}
+	for _, name := range slices.Sorted(maps.Keys(v.assets)) {
+		runnable := regexp.MustCompile(`\.(tar\.\w+|tgz|zip|mcpb)$`).MatchString(name)
+		if runnable && v.Project.IsNative() && !slices.ContainsFunc(v.claims, func(c claim) bool { return c.asset == name }) {
+			failures = append(failures, fmt.Errorf("no file of the release gives a hash for %s", name))
+		}
+	}
+	if len(v.claims) == 0 {
+		return "", errors.New("the release has no checksums")
+	}
+	return fmt.Sprintf("%d assets match their hashes", len(v.claims)), errors.Join(failures...)
+}
+
+func (v *verification) verifyFormula(ctx context.Context) (string, error) {
+	tap, err := github.Open(v.GitHub, v.Tap, v.GitHubToken)
+	if err != nil {
+		return "", err
+	}
+	fileName := homebrew.FileName(cmp.Or(v.Project.Command(), v.releasedCommand(ctx), path.Base(v.Name)))
+	name, err := retry.Value(ctx, v.retry, func() (string, error) { return formulaPath(ctx, tap, fileName) })
+	if err != nil {
+		return "", err
+	}
+	formula, err := retry.Value(ctx, v.retry, func() (github.File, error) { return tap.ReadFile(ctx, name) })
+	if err != nil {
+		return "", err
+	}
+	version, hashes := homebrew.Read(formula.Text)
+	switch order := versions.Compare(version, v.Version); {
+	case order > 0:
+		return "", skip("the tap has the later version " + version)
+	case order < 0 || len(hashes) == 0:
+		return "", fmt.Errorf("%s does not install %s; its version is %q", name, v.Version, version)
+	}
+	var claims []claim
+	for _, address := range slices.Sorted(maps.Keys(hashes)) {
+		tag, _ := url.PathUnescape(path.Base(path.Dir(address))) // What is malformed names no version.
+		if !strings.HasPrefix(address, v.Homepage()+"/releases/download/") || v.Project.TagOf(v.Version, []string{tag}) == "" {
+			return "", fmt.Errorf("%s downloads %s, which is not in this release", name, address)
+		}
+		claims = append(claims, claim{"the formula", path.Base(address), hashes[address]})
+	}
+	return fmt.Sprintf("%s matches %d archives", name, len(claims)), v.compare(ctx, claims)
+}
+
+// releasedCommand reads the program's name from the names of the release's bundles or from its notes, or returns "".
+func (v *verification) releasedCommand(ctx context.Context) string {
+	_ = v.download(ctx) // The comparison of hashes reports a failure.
+	for _, name := range slices.Sorted(maps.Keys(v.assets)) {
+		if command, _, ok := strings.Cut(name, "_"+v.Version+"_"); ok && strings.HasSuffix(name, ".mcpb") {
+			return command
+		}
+	}
+	if found := regexp.MustCompile(`brew install \S+/(\S+)`).FindStringSubmatch(v.notes); found != nil {
+		return found[1]
+	}
+	return ""
+}

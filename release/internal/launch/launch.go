@@ -1,0 +1,191 @@
+// Package launch starts a server as its package in server.json tells a client to.
+package launch
+
+import (
+	"cmp"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/modelcontextprotocol/registry/pkg/model"
+)
+
+// Launch is a package's arguments and variables, with a value for each.
+type Launch struct {
+	// RuntimeArgs are for npx or uvx, and Args for the server.
+	RuntimeArgs, Args []string
+	Env               map[string]string
+	// Transport has the variables of its URL and its headers filled in.
+	Transport model.Transport
+}
+
+// Answers are what a user would type when a client asks.
+type Answers struct {
+	// Values are by the name of a variable or a flag, or the hint of a positional argument.
+	Values map[string]string
+	// Getenv, if set, supplies required variables that have no value.
+	Getenv func(string) string
+	// Optional answers for optional environment variables too.
+	Optional bool
+}
+
+// Of answers a package's questions. What is required and has no answer gets a stand-in.
+func Of(listed model.Package, answers Answers) Launch {
+	f := filler{answers, map[string]string{}}
+	l := Launch{Env: map[string]string{}, Transport: listed.Transport}
+	l.RuntimeArgs, l.Args = f.arguments(listed.RuntimeArguments), f.arguments(listed.PackageArguments)
+	for _, variable := range listed.EnvironmentVariables {
+		variable.IsRequired = variable.IsRequired || answers.Optional || strings.Contains(l.Transport.URL, "{"+variable.Name+"}")
+		if value, ok := f.value(variable.Name, variable.InputWithVariables, "stand-in"); ok {
+			l.Env[variable.Name] = value
+		}
+	}
+	if listed.RegistryType == model.RegistryTypeOCI {
+		maps.Copy(l.Env, dockerEnv(l.RuntimeArgs))
+	}
+	for name, value := range f.given {
+		l.Transport.URL = strings.ReplaceAll(l.Transport.URL, "{"+name+"}", value)
+	}
+	l.Transport.Headers = nil
+	for _, header := range listed.Transport.Headers {
+		if value, ok := f.value(header.Name, header.InputWithVariables, "stand-in"); ok {
+			header.Value = value
+			l.Transport.Headers = append(l.Transport.Headers, header)
+		}
+	}
+	return l
+}
+
+// dockerEnv reads the variables that the arguments of `docker run` set.
+func dockerEnv(args []string) map[string]string {
+	env := map[string]string{}
+	for i := 1; i < len(args); i++ {
+		if name, value, ok := strings.Cut(args[i], "="); ok && (args[i-1] == "-e" || args[i-1] == "--env") {
+			env[name] = value
+		}
+	}
+	return env
+}
+
+type filler struct {
+	Answers
+	// given holds each value so far under the names by which a URL may refer to it.
+	given map[string]string
+}
+
+func nameOf(argument model.Argument) string { return cmp.Or(argument.Name, argument.ValueHint) }
+
+func (f filler) arguments(declared []model.Argument) (args []string) {
+	for _, argument := range declared {
+		named := argument.Type == model.ArgumentTypeNamed
+		// A dot serves as a word and as a path.
+		value, ok := f.value(nameOf(argument), argument.InputWithVariables, ".")
+		switch {
+		case !ok:
+		case !named:
+			args = append(args, value)
+		case argument.Format != model.FormatBoolean && value != "":
+			args = append(args, argument.Name, value)
+		case value != "false": // A switch takes no separate value.
+			args = append(args, argument.Name)
+		}
+		if ok && argument.ValueHint != "" {
+			f.given[argument.ValueHint] = value
+		}
+	}
+	return args
+}
+
+// value reports false for an input that a user would leave blank.
+func (f filler) value(name string, input model.InputWithVariables, anyText string) (string, bool) {
+	value, answered := f.Values[name]
+	switch {
+	case input.Value != "":
+		value = input.Value
+		for variable, part := range input.Variables {
+			if token := "{" + variable + "}"; strings.Contains(value, token) {
+				part.IsRequired = part.IsRequired || input.IsRequired || f.Optional
+				filled, ok := f.value(variable, model.InputWithVariables{Input: part}, anyText)
+				if !ok {
+					return "", false
+				}
+				value = strings.ReplaceAll(value, token, filled)
+			}
+		}
+	case answered:
+	case input.Default != "":
+		value = input.Default
+	case !input.IsRequired:
+		return "", false
+	case f.Getenv != nil && f.Getenv(name) != "":
+		value = f.Getenv(name)
+	default:
+		value = standIn(name, input.Input, anyText)
+	}
+	f.given[name], f.given[strings.TrimLeft(name, "-")] = value, value
+	return value, true
+}
+
+func standIn(name string, input model.Input, anyText string) string {
+	endsIn := func(words string) bool { return regexp.MustCompile(`(?i)(^|[-_])(` + words + `)$`).MatchString(name) }
+	switch {
+	case len(input.Choices) > 0:
+		return input.Choices[0]
+	case input.Format == model.FormatFilePath:
+		return "."
+	case input.Format == model.FormatBoolean:
+		return "true"
+	case endsIn("port"):
+		return "38471"
+	case input.Format == model.FormatNumber:
+		return "1"
+	case endsIn("url|uri|endpoint"):
+		return "https://stand-in.invalid" // No such name ever resolves.
+	}
+	return anyText
+}
+
+// Questions lists the names under which a package takes answers.
+func Questions(listed model.Package) (names []string) {
+	add := func(name string, input model.InputWithVariables) {
+		if names = slices.AppendSeq(names, maps.Keys(input.Variables)); input.Value == "" {
+			names = append(names, name)
+		}
+	}
+	for _, argument := range slices.Concat(listed.RuntimeArguments, listed.PackageArguments) {
+		add(nameOf(argument), argument.InputWithVariables)
+	}
+	for _, variable := range slices.Concat(listed.EnvironmentVariables, listed.Transport.Headers) {
+		add(variable.Name, variable.InputWithVariables)
+	}
+	return names
+}
+
+// Match reads a command line as answers to a package's arguments. It also returns the words that are none of them.
+func Match(listed model.Package, words []string) (values map[string]string, undeclared []string) {
+	values = map[string]string{}
+	positional := slices.DeleteFunc(slices.Clone(listed.PackageArguments), func(a model.Argument) bool { return a.Type == model.ArgumentTypeNamed })
+	for ; len(words) > 0; words = words[1:] {
+		flag, value, joined := strings.Cut(words[0], "=")
+		named := slices.IndexFunc(listed.PackageArguments, func(a model.Argument) bool { return a.Type == model.ArgumentTypeNamed && a.Name == flag })
+		fixed := slices.IndexFunc(positional, func(a model.Argument) bool { return a.Value == words[0] })
+		switch {
+		case named >= 0:
+			if listed.PackageArguments[named].Format != model.FormatBoolean && !joined && len(words) > 1 && !strings.HasPrefix(words[1], "--") {
+				words = words[1:]
+				value = words[0]
+			}
+			values[flag] = value
+		case fixed >= 0:
+			positional = positional[fixed+1:]
+		case len(positional) > 0 && (positional[0].Value == "" || len(positional[0].Variables) > 0) && !strings.HasPrefix(words[0], "-"):
+			if values[nameOf(positional[0])] = words[0]; !positional[0].IsRepeated {
+				positional = positional[1:]
+			}
+		default:
+			undeclared = append(undeclared, words[0])
+		}
+	}
+	return values, undeclared
+}

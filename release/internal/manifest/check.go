@@ -1,0 +1,105 @@
+package manifest
+
+import (
+	"strings"
+
+	"github.com/modelcontextprotocol/registry/pkg/model"
+
+	"github.com/solhint-mcp/solhint-mcp/internal/versions"
+	"github.com/solhint-mcp/solhint-mcp/registry"
+)
+
+const cureVersion = "run `solhint-mcp release version` with the right one"
+
+// Check adds the problems of the manifests, and those between them. It builds nothing and asks no service.
+func (p *Project) Check() {
+	if p.beside != nil && p.beside.unreadable != nil && (p.Server == nil || strings.Contains(string(p.beside.Text), `"mcpRelease"`)) {
+		p.beside.checkShape(p)
+	}
+	if p.Server == nil {
+		return
+	}
+	for _, pkg := range p.Distinct() {
+		p.checkPackage(pkg)
+	}
+	p.checkSettings()
+	p.checkOwner()
+	if p.hasOwnVersion() {
+		p.checkVersionFiles()
+		p.checkSideManifests()
+	}
+}
+
+// CheckOnly adds the problems of the packages that have one manifest.
+func (p *Project) CheckOnly(m Manifest) {
+	for _, pkg := range p.Distinct() {
+		if pkg.Manifest == m {
+			p.checkPackage(pkg)
+		}
+	}
+	p.checkOwner()
+}
+
+// hasOwnVersion reports whether the files are to agree on the version.
+func (p *Project) hasOwnVersion() bool {
+	return !p.Stamped && p.Server.Version != "" && !versions.IsPlaceholder(p.Server.Version)
+}
+
+func (p *Project) checkPackage(pkg *Package) {
+	maker := p.MakerOf(pkg)
+	if pkg.RegistryType == model.RegistryTypePyPI && maker != Workflow {
+		p.checkPythonVersion(pkg)
+	}
+	if pkg.RegistryType == model.RegistryTypeNPM && pkg.Identifier != "" {
+		p.checkNPMEntry(pkg)
+	}
+	switch {
+	case maker == Wrapper && pkg.RegistryType != model.RegistryTypeNPM: // The build writes all of it, the proof included.
+	case pkg.Manifest != nil:
+		pkg.Manifest.check(p, pkg)
+	case maker == Workflow && finders[pkg.RegistryType] != nil && pkg.Identifier != "" && !p.isExternal(pkg) && !versions.HasVariable(pkg.Identifier):
+		p.Warn(p.ServerFile, pkg.Key, `correct the identifier; if your workflow makes the package, name it in "external" under "release" in `+ConfigFile,
+			"%s has no manifest in this repository, so its proof of ownership is only checked once it is published", pkg.Identifier)
+	}
+	if pkg.Manifest == nil || !p.hasOwnVersion() || maker == Wrapper && pkg.RegistryType != model.RegistryTypeNPM {
+		return
+	}
+	own, key := pkg.Manifest.version()
+	if python, ok := pkg.Manifest.(*Python); ok && own == "" {
+		own = python.DynamicVersion(p)
+	}
+	if own != "" && own != p.Server.Version && (pkg.RegistryType != model.RegistryTypePyPI || !versions.SameInPython(own, p.Server.Version)) {
+		p.Refuse(pkg.Manifest.File(), key, cureVersion, "is %q, but %s has %q", own, p.ServerFile, p.Server.Version)
+	}
+}
+
+func ownerOf(repository string) string { return strings.Split(repository, "/")[0] }
+
+// checkOwner compares the owner in the server's name with the other places that name
+// one. The registry package has compared it with server.json's own.
+func (p *Project) checkOwner() {
+	owner := registry.GitHubOwner(p.Server.Name)
+	if owner == "" {
+		return
+	}
+	repository, origin := p.GitHub(), p.origin()
+	const cureCase = "spell the owner exactly as GitHub shows it, letter case included"
+	if declared := ownerOf(repository); p.Server.Repository == nil && repository != origin && declared != owner {
+		p.report(ownerSeverity(owner, declared), p.ServerFile, "name", cureCase, "is %q, but the repository in package.json belongs to %q", p.Server.Name, declared)
+	}
+	if remote := ownerOf(origin); remote != "" && remote != owner && (repository != origin || p.Server.Repository == nil) {
+		severity := ownerSeverity(owner, remote)
+		if remote == strings.ToLower(owner) && repository != origin { // People clone in lower case.
+			severity = registry.Warning
+		}
+		p.report(severity, p.ServerFile, "name", cureCase, "is %q, but the git remote belongs to %q", p.Server.Name, remote)
+	}
+}
+
+// ownerSeverity tells a misspelling, which no login can publish, from a fork or a person's server in an organisation.
+func ownerSeverity(named, found string) registry.Severity {
+	if strings.EqualFold(named, found) {
+		return registry.Error
+	}
+	return registry.Warning
+}

@@ -1,0 +1,216 @@
+// Package manifest reads a project as a release sees it. server.json is the anchor: each
+// package that it lists is matched to its own manifest, which gives its version and its
+// proof of ownership. Each ecosystem has one file here, and a line in finders.
+package manifest
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/modelcontextprotocol/registry/pkg/model"
+
+	"github.com/solhint-mcp/solhint-mcp/registry"
+	"github.com/solhint-mcp/solhint-mcp/release/internal/git"
+)
+
+// Declared is the version that a manifest gives, or "".
+func Declared(m Manifest) string {
+	version, _ := m.version()
+	return version
+}
+
+// ServerFile is the usual name of the anchor.
+const ServerFile = "server.json"
+
+// Manifest is a package's own description of itself, in the repository.
+type Manifest interface {
+	// File leads to it from the project's folder, with forward slashes.
+	File() string
+	// version returns the version and its key. The version is "" if the package's build works it out.
+	version() (value, key string)
+	// check adds what would keep the package from being published, or from proving that it is the server's.
+	check(*Project, *Package)
+	// edits set the version in it, and in its lock file.
+	edits(p *Project, to string) []edit
+}
+
+// finders look for the manifest of a listed package. They return nil if the repository has none.
+var finders = map[string]func(*Project, model.Package) Manifest{
+	model.RegistryTypeNPM:   findNPM,
+	model.RegistryTypePyPI:  findPython,
+	model.RegistryTypeCargo: findCargo,
+	model.RegistryTypeNuGet: findNuGet,
+	model.RegistryTypeOCI:   findDockerfile,
+}
+
+// Package is one of the packages that server.json lists.
+type Package struct {
+	model.Package
+	// Key is its place in server.json.
+	Key string
+	// Manifest is nil if the repository has none.
+	Manifest Manifest
+}
+
+// Project is a server.json with all that belongs to it.
+type Project struct {
+	// Dir is the project's folder, and Top the root of its repository. Both are absolute.
+	Dir, Top string
+	// ServerFile leads from Dir to the anchor.
+	ServerFile string
+	// Server is nil if it could not be read. If Stamped, it has the version that was given, in every place.
+	Server  *registry.Server
+	Stamped bool
+	// Untagged means that the version is to come from a tag which HEAD does not have.
+	Untagged bool
+	Packages []*Package
+	Settings Settings
+	Problems []registry.Problem
+
+	options Options
+	// committed is the server as the file has it.
+	committed *registry.Server
+	// beside is the package.json in Dir, which need not be that of a listed package.
+	beside *NPM
+	// settingPlaces has the file and the key of each setting that is given.
+	settingPlaces map[string][2]string
+	repository
+}
+
+// Options configure Load.
+type Options struct {
+	Dir string
+	// File is the anchor's name within Dir. By default it is server.json, or .mcp/server.json as NuGet has it.
+	File string
+	// Version, if set, takes the place of the one in the files.
+	Version string
+	// Native means that GoReleaser has built the server, with whatever configuration.
+	Native bool
+	// Text, if set, stands for the anchor, which then need not exist.
+	Text []byte
+}
+
+// Load reads a project. What is wrong with it is in Problems, to which Check adds more.
+func Load(ctx context.Context, options Options) *Project {
+	dir, _ := filepath.Abs(options.Dir) // Without a working folder, no file is found.
+	// Git leads from where the folder really is.
+	if resolved, err := filepath.EvalSymlinks(dir); err == nil {
+		dir = resolved
+	}
+	p := &Project{Dir: dir, Top: git.Top(dir), ServerFile: cmp.Or(options.File, ServerFile), options: options}
+	p.repository = lookAt(ctx, p)
+	if options.File == "" && !p.Has(ServerFile) && p.Has(".mcp/"+ServerFile) {
+		p.ServerFile = ".mcp/" + ServerFile
+	}
+	p.loadSettings()
+	text, err := options.Text, error(nil)
+	if text == nil {
+		text, err = os.ReadFile(p.Path(p.ServerFile))
+	}
+	if errors.Is(err, fs.ErrNotExist) {
+		p.refuseMissingServer()
+		return p
+	} else if err != nil {
+		p.Refuse(p.ServerFile, "", "make it a readable file", "%v", err)
+		return p
+	}
+	var problems []registry.Problem
+	p.committed, problems = registry.Parse(p.ServerFile, text)
+	if p.Server = p.committed; p.Server != nil {
+		if version := p.givenVersion(); version != "" {
+			p.Server, problems = registry.Parse(p.ServerFile, []byte(stamp(string(text), p.committed, version)))
+			p.Stamped = true
+		}
+	}
+	p.Problems = append(problems, p.Problems...)
+	if p.Server != nil {
+		p.findManifests()
+	}
+	return p
+}
+
+func (p *Project) refuseMissingServer() {
+	cure := "run this in the server's folder, or let `solhint-mcp release init` write the file"
+	if elsewhere := p.Find(ServerFile); len(elsewhere) > 0 && p.options.File == "" {
+		cure = "run this in the server's folder; there is one at " + elsewhere[0]
+	}
+	p.Refuse(p.ServerFile, "", cure, "there is no such file")
+}
+
+func (p *Project) findManifests() {
+	for i, listed := range p.Server.Packages {
+		pkg := &Package{Package: listed, Key: fmt.Sprintf("packages[%d]", i)}
+		if find := finders[listed.RegistryType]; find != nil && listed.Identifier != "" {
+			pkg.Manifest = find(p, listed)
+		}
+		p.Packages = append(p.Packages, pkg)
+	}
+}
+
+// Distinct lists each package once. One may be listed several times, with different transports or arguments.
+func (p *Project) Distinct() (packages []*Package) {
+	for _, pkg := range p.Packages {
+		if !slices.ContainsFunc(packages, pkg.Is) {
+			packages = append(packages, pkg)
+		}
+	}
+	return packages
+}
+
+// Is reports whether two entries list one package.
+func (pkg *Package) Is(other *Package) bool {
+	return pkg.RegistryType == other.RegistryType && pkg.Identifier == other.Identifier
+}
+
+// Path is the place on disk of a file of the project.
+func (p *Project) Path(elem ...string) string {
+	return filepath.Join(append([]string{p.Dir}, elem...)...)
+}
+
+// Has reports whether a file of the project exists.
+func (p *Project) Has(name string) bool {
+	_, err := os.Lstat(p.Path(name))
+	return !errors.Is(err, fs.ErrNotExist)
+}
+
+// Text is the content of a file of the project, or "" if it cannot be read.
+func (p *Project) Text(name string) string {
+	text, _ := os.ReadFile(p.Path(name))
+	return string(text)
+}
+
+// Refuse adds an error.
+func (p *Project) Refuse(file, key, cure, format string, args ...any) {
+	p.report(registry.Error, file, key, cure, format, args...)
+}
+
+// Warn adds a warning.
+func (p *Project) Warn(file, key, cure, format string, args ...any) {
+	p.report(registry.Warning, file, key, cure, format, args...)
+}
+
+func (p *Project) report(severity registry.Severity, file, key, cure, format string, args ...any) {
+	problem := registry.Problem{Severity: severity, File: file, Key: key, Message: fmt.Sprintf(format, args...), Cure: cure}
+	if !slices.Contains(p.Problems, problem) {
+		p.Problems = append(p.Problems, problem)
+	}
+}
+
+// Refusal is the error of a project that has problems worse than warnings.
+type Refusal struct{ Problems []registry.Problem }
+
+func (r *Refusal) Error() string { return fmt.Sprint(r.Problems) }
+
+// Err is a *Refusal, or nil if there are at most warnings.
+func (p *Project) Err() error {
+	if registry.HasErrors(p.Problems) {
+		return &Refusal{p.Problems}
+	}
+	return nil
+}

@@ -1,0 +1,132 @@
+package manifest
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/modelcontextprotocol/registry/pkg/model"
+	"github.com/tidwall/gjson"
+
+	"github.com/solhint-mcp/solhint-mcp/internal/jsonc"
+	"github.com/solhint-mcp/solhint-mcp/internal/jsonshape"
+	"github.com/solhint-mcp/solhint-mcp/internal/suggest"
+	"github.com/solhint-mcp/solhint-mcp/release/internal/launch"
+	"github.com/solhint-mcp/solhint-mcp/release/mcpb"
+)
+
+// ConfigFile holds the settings under "release".
+const ConfigFile = "solhint-mcp.config.json"
+
+// FromTag is the setting for a version that comes from the git tag.
+const FromTag = "tag"
+
+// Settings are what no manifest has a key for. docs/release-settings.md describes each.
+type Settings struct {
+	Version      string   `json:"version,omitempty" enum:"tag"`
+	TagPrefix    string   `json:"tagPrefix,omitempty" pattern:"^[\\w@][\\w@./-]*$" example:"weather-v"`
+	VersionFiles []string `json:"versionFiles,omitempty"`
+
+	Values    map[string]string `json:"values,omitempty"`
+	ServeArgs []string          `json:"serveArgs,omitempty"`
+	External  []string          `json:"external,omitempty"`
+
+	BuildScripts []string `json:"buildScripts,omitempty"`
+
+	Command        string       `json:"command,omitempty" pattern:"^\\w[\\w.-]*$" example:"weather-mcp"`
+	License        string       `json:"license,omitempty"`
+	GoReleaserSkip []string     `json:"goreleaserSkip,omitempty"`
+	PlatformPrefix string       `json:"platformPrefix,omitempty" pattern:"^(@[a-z0-9][a-z0-9._-]*/|(@[a-z0-9][a-z0-9._-]*/)?[a-z0-9][a-z0-9._-]*-)$" example:"@acme/weather-"`
+	HomebrewTap    string       `json:"homebrewTap,omitempty" pattern:"^[\\w.-]+/homebrew-[\\w.-]+$" example:"acme/homebrew-tap"`
+	ImageBase      string       `json:"imageBase,omitempty" pattern:"^[a-z0-9][\\w.:/@-]*$" example:"gcr.io/distroless/base-debian12"`
+	Bundle         *mcpb.Launch `json:"bundle,omitempty"`
+}
+
+// loadSettings reads mcpRelease in package.json, and lets the config overrule it key by key.
+func (p *Project) loadSettings() {
+	p.settingPlaces = map[string][2]string{}
+	given := map[string]json.RawMessage{}
+	take := func(file, key string, text []byte) {
+		if text == nil {
+			return
+		}
+		misfits, err := jsonshape.Decode(text, new(Settings))
+		if err != nil {
+			p.Refuse(file, key, `make it an object, such as {"version": "tag"}`, "is not an object")
+			return
+		}
+		for _, misfit := range misfits {
+			p.Refuse(file, key+"."+misfit.Key, misfit.Cure, "%s", misfit.Message)
+		}
+		for name, value := range gjson.ParseBytes(text).Map() {
+			given[name], p.settingPlaces[name] = json.RawMessage(value.Raw), [2]string{file, key + "." + name}
+		}
+	}
+	if p.beside = readNPM(p, packageFile); p.beside != nil && p.beside.member("mcpRelease").Exists() {
+		take(packageFile, "mcpRelease", []byte(p.beside.member("mcpRelease").Raw))
+	}
+	var config map[string]json.RawMessage
+	text, err := os.ReadFile(p.Path(ConfigFile))
+	if err == nil {
+		err = jsonc.Unmarshal(string(text), &config)
+	}
+	if errors.As(err, new(*json.UnmarshalTypeError)) {
+		err = errors.New("it does not hold an object")
+	}
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		p.Refuse(ConfigFile, "", "save it as a JSON object in UTF-8", "%v", err)
+	}
+	take(ConfigFile, "release", config["release"])
+	if merged, err := json.Marshal(given); err == nil {
+		_, _ = jsonshape.Decode(merged, &p.Settings) // What does not fit has been reported.
+	}
+}
+
+// refuseSetting reports a setting in the place where it was given. Within follows its key.
+func (p *Project) refuseSetting(name, within, cure, format string, args ...any) {
+	place := p.settingPlaces[name]
+	p.Refuse(place[0], place[1]+within, cure, format, args...)
+}
+
+// Values are the answers with which a package is started.
+func (p *Project) Values(listed model.Package) map[string]string {
+	values, _ := launch.Match(listed, p.Settings.ServeArgs)
+	maps.Copy(values, p.Settings.Values)
+	return values
+}
+
+// checkSettings holds the settings to what server.json declares, since that is all that a client knows.
+func (p *Project) checkSettings() {
+	var questions, names []string
+	for _, pkg := range p.Packages {
+		questions, names = append(questions, launch.Questions(pkg.Package)...), append(names, pkg.RegistryType, pkg.Identifier)
+		if _, undeclared := launch.Match(pkg.Package, p.Settings.ServeArgs); len(undeclared) > 0 && pkg.RegistryType != model.RegistryTypeMCPB && p.MakerOf(pkg) != Workflow {
+			argument := fmt.Sprintf(`{"type": "positional", "value": %q}`, undeclared[0])
+			if strings.HasPrefix(undeclared[0], "-") {
+				argument = fmt.Sprintf(`{"type": "named", "name": %q}`, undeclared[0])
+			}
+			p.refuseSetting("serveArgs", "", fmt.Sprintf("add %s to %s.packageArguments in %s", argument, pkg.Key, p.ServerFile),
+				"has %q, which %s does not list, so clients would start the server without it", strings.Join(undeclared, " "), p.ServerFile)
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(p.Settings.Values)) {
+		if !slices.Contains(questions, name) {
+			p.refuseSetting("values", "."+name, "declare it under environmentVariables or packageArguments, so that clients ask for it",
+				"is nothing that %s asks a user for%s", p.ServerFile, suggest.Hint(name, questions))
+		}
+	}
+	for i, name := range p.Settings.External {
+		if !slices.Contains(names, name) {
+			p.refuseSetting("external", fmt.Sprintf("[%d]", i), "give the registryType or the identifier of a package", "%s does not list %q%s", p.ServerFile, name, suggest.Hint(name, names))
+		}
+	}
+	if p.Settings.HomebrewTap != "" && !p.IsNative() && len(p.Packages) > 0 {
+		place := p.settingPlaces["homebrewTap"]
+		p.Warn(place[0], place[1], "remove it, or add a .goreleaser.yaml", "has no effect, as only a program that GoReleaser builds gets a formula")
+	}
+}

@@ -1,0 +1,131 @@
+package manifest
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/solhint-mcp/solhint-mcp/internal/jsonshape"
+	"github.com/solhint-mcp/solhint-mcp/internal/versions"
+)
+
+// sideManifests lists the files by which other hosts install the server.
+func (p *Project) sideManifests() (files []string) {
+	folders := []string{"."}
+	for _, m := range p.manifests() {
+		folders = append(folders, path.Dir(m.File()))
+	}
+	for _, folder := range folders {
+		for _, name := range []string{
+			"manifest.json", "mcpb/manifest.json", "gemini-extension.json", "plugin.json",
+			".claude-plugin/plugin.json", ".claude-plugin/marketplace.json", ".cursor-plugin/plugin.json", ".codex-plugin/plugin.json", ".github/plugin/plugin.json",
+		} {
+			if file := p.tidy(path.Join(folder, name)); p.Has(file) && !slices.Contains(files, file) {
+				files = append(files, file)
+			}
+		}
+	}
+	return files
+}
+
+func (p *Project) sideJSON(file string) gjson.Result {
+	if text := strings.TrimPrefix(p.Text(file), jsonshape.BOM); gjson.Valid(text) {
+		return gjson.Parse(text)
+	}
+	return gjson.Result{}
+}
+
+func (p *Project) checkSideManifests() {
+	for _, file := range p.sideManifests() {
+		side := p.sideJSON(file)
+		version := side.Get("version").Str
+		isOfABrowser := side.Get("manifest_version").Type == gjson.Number
+		if version != "" && !versions.IsPlaceholder(version) && !versions.SameInPython(version, p.Server.Version) && !isOfABrowser && path.Base(file) != "marketplace.json" {
+			p.Warn(file, "version", "make them equal, and `release version` will keep them so", "is %q, but %s has %q", version, p.ServerFile, p.Server.Version)
+		}
+	}
+}
+
+// sideEdits move what held the old version. A side manifest with another is numbered by itself.
+func (p *Project) sideEdits(to string) (edits []edit) {
+	for _, file := range p.sideManifests() {
+		side, paths := p.sideJSON(file), []string{"version", "metadata.version"}
+		for i := range side.Get("plugins").Array() {
+			paths = append(paths, fmt.Sprintf("plugins.%d.version", i))
+		}
+		if paths = slices.DeleteFunc(paths, func(path string) bool { return !p.isOldVersion(side.Get(path).Str) }); len(paths) > 0 {
+			edits = append(edits, edit{file, onJSON(func(text string) string { return replaceValues(text, to, paths...) })})
+		}
+	}
+	return edits
+}
+
+// unlistedManifests are those beside a server that ships as an image, a bundle or a remote, if they held its version.
+func (p *Project) unlistedManifests() (manifests []Manifest) {
+	if slices.ContainsFunc(p.manifests(), func(m Manifest) bool { _, isImage := m.(recipes); return !isImage }) {
+		return nil
+	}
+	if p.beside != nil && (!p.Has("go.mod") || p.beside.MCPName != "" || p.beside.Settings != nil) {
+		manifests = append(manifests, p.beside)
+	}
+	if python := ReadPython(p, "pyproject.toml"); python != nil {
+		manifests = append(manifests, python)
+	}
+	if cargo := ReadCargo(p, cargoFile); cargo != nil {
+		manifests = append(manifests, cargo)
+	}
+	return slices.DeleteFunc(manifests, func(m Manifest) bool { version, _ := m.version(); return !p.isOldVersion(version) })
+}
+
+// versionPlaces finds where a file of versionFiles holds a version: in quotes, or else as a word.
+func versionPlaces(text, version string) [][]int {
+	for _, pattern := range []string{"[\"'`]v?(%s)[\"'`]", `(?m)(?:^|[\s=:\x{FEFF}])v?(%s)(?:$|\s)`} {
+		if places := regexp.MustCompile(fmt.Sprintf(pattern, regexp.QuoteMeta(version))).FindAllStringSubmatchIndex(text, -1); places != nil {
+			return places
+		}
+	}
+	return nil
+}
+
+func (p *Project) checkVersionFiles() {
+	for i, name := range p.Settings.VersionFiles {
+		text, err := os.ReadFile(p.Path(name))
+		switch {
+		case !filepath.IsLocal(p.FromTop(name)) || filepath.IsAbs(name) || err != nil:
+			p.refuseSetting("versionFiles", fmt.Sprintf("[%d]", i), "name a file by its path from this folder", "%q is not a readable file of the project", name)
+		case versionPlaces(string(text), p.Server.Version) == nil:
+			p.Refuse(name, "", "correct the version in it", "does not hold %q, the version in %s", p.Server.Version, p.ServerFile)
+		}
+	}
+}
+
+func (p *Project) versionFileEdits(to string) (edits []edit) {
+	for _, name := range p.Settings.VersionFiles {
+		edits = append(edits, edit{p.tidy(name), func(text string) (string, error) {
+			if !filepath.IsLocal(p.FromTop(name)) {
+				return "", errors.New("versionFiles may only name files of the repository")
+			}
+			var places [][]int
+			for _, h := range p.holders() {
+				if places = versionPlaces(text, h.version); places != nil {
+					break
+				}
+			}
+			switch {
+			case len(places) == 1:
+				return text[:places[0][2]] + to + text[places[0][3]:], nil
+			case len(places) == 0 && versionPlaces(text, to) != nil:
+				return text, nil
+			}
+			return "", fmt.Errorf("it must hold %q, the present version, once, and holds it %d times", p.Committed(), len(places))
+		}})
+	}
+	return edits
+}

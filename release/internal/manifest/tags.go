@@ -1,0 +1,197 @@
+package manifest
+
+import (
+	"cmp"
+	"context"
+	"path"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/solhint-mcp/solhint-mcp/internal/versions"
+	"github.com/solhint-mcp/solhint-mcp/release/internal/git"
+)
+
+// Tag is a git tag that names a version, after a prefix such as v, weather-v or @acme/weather@.
+type Tag struct{ Prefix, Version string }
+
+func (t Tag) String() string { return t.Prefix + t.Version }
+
+// IsOfOnePackageWith reports whether two tags have the same name before their versions.
+func (t Tag) IsOfOnePackageWith(other Tag) bool { return stemOf(t.Prefix) == stemOf(other.Prefix) }
+
+var tagPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^((?:.*?[-_/@])??v?)(\d+\.\d+\.\d+.*)$`) })
+
+// ParseTag reports false for a tag that names no version.
+func ParseTag(name string) (Tag, bool) {
+	found := tagPattern().FindStringSubmatch(name)
+	if found == nil || !versions.Known(found[2]) {
+		return Tag{}, false
+	}
+	return Tag{found[1], found[2]}, true
+}
+
+// OwnTags picks the tags of this server. In a monorepo, a tag that begins with another name is another package's.
+func (p *Project) OwnTags(names []string) (own []Tag) {
+	stems := p.tagStems()
+	for _, name := range names {
+		tag, ok := ParseTag(name)
+		if p.Settings.TagPrefix != "" {
+			tag.Prefix = p.Settings.TagPrefix
+			tag.Version, ok = strings.CutPrefix(name, tag.Prefix)
+			ok = ok && versions.Known(tag.Version)
+		}
+		if ok && (p.Settings.TagPrefix != "" || slices.Contains(stems, stemOf(tag.Prefix))) {
+			own = append(own, tag)
+		}
+	}
+	// A tag that names the server says more than a plain one, and v1.2.0 is commoner than 1.2.0.
+	slices.SortStableFunc(own, func(a, b Tag) int { return len(b.Prefix) - len(a.Prefix) })
+	return own
+}
+
+func stemOf(prefix string) string {
+	return strings.ToLower(strings.Trim(strings.TrimSuffix(prefix, "v"), "-_/@"))
+}
+
+// tagStems are the names by which a tag may mean this server.
+func (p *Project) tagStems() []string {
+	stems := []string{"", "release", "releases", "mcp", "server", "mcp-server", filepath.Base(p.Dir), p.FromTop(".")}
+	if server := p.committed; server != nil {
+		stems = append(stems, path.Base(server.Name))
+		for _, listed := range server.Packages {
+			name, _ := SplitImage(listed.Identifier)
+			stems = append(stems, strings.TrimPrefix(name, "@"), path.Base(name))
+		}
+	}
+	for i, stem := range stems {
+		stems[i] = strings.ToLower(stem)
+	}
+	return stems
+}
+
+// TagOf finds the tag of a version among names, or returns "".
+func (p *Project) TagOf(version string, names []string) string {
+	for _, tag := range p.OwnTags(names) {
+		if versions.SameInPython(tag.Version, version) {
+			return tag.String()
+		}
+	}
+	// This finds a version that is not semantic, and a prefix that is none of the server's names.
+	pattern := `^(.*[-_/@])?v?`
+	if p.Settings.TagPrefix != "" {
+		pattern = `^` + regexp.QuoteMeta(p.Settings.TagPrefix)
+	}
+	exact := regexp.MustCompile(pattern + regexp.QuoteMeta(version) + `$`)
+	if i := slices.IndexFunc(names, exact.MatchString); i >= 0 {
+		return names[i]
+	}
+	return ""
+}
+
+// HeadTag is the tag on HEAD for the server's version, or "".
+func (p *Project) HeadTag() (string, error) {
+	names, err := p.headTags()
+	return p.TagOf(p.Server.Version, names), err
+}
+
+// NewTag is the tag that the server's version is to have, in the style of the last one.
+func (p *Project) NewTag() string {
+	prefix := cmp.Or(p.Settings.TagPrefix, "v")
+	if last, ok := p.LastTag(); ok {
+		prefix = last.Prefix
+	}
+	return prefix + p.Server.Version
+}
+
+// LastTag is the server's tag with the highest version.
+func (p *Project) LastTag() (Tag, bool) {
+	names, _ := p.allTags() // A repository that git cannot read fails elsewhere.
+	own := p.OwnTags(names)
+	if len(own) == 0 {
+		return Tag{}, false
+	}
+	return highest(own), true
+}
+
+func highest(tags []Tag) Tag {
+	return slices.MaxFunc(tags, func(a, b Tag) int { return versions.Compare(a.Version, b.Version) })
+}
+
+// PreviousTag is the last release in HEAD's history before version, or the zero Tag. For
+// a final version, prereleases do not count.
+func (p *Project) PreviousTag(ctx context.Context, version string) (Tag, error) {
+	names, err := git.Tags(ctx, p.Dir, "--merged", "HEAD")
+	older := slices.DeleteFunc(p.OwnTags(names), func(tag Tag) bool {
+		return versions.Compare(tag.Version, version) >= 0 || versions.IsPrerelease(tag.Version) && !versions.IsPrerelease(version)
+	})
+	if len(older) == 0 {
+		return Tag{}, err
+	}
+	return highest(older), err
+}
+
+// untaggedVersion stands in for a version that is to come from a tag, so that every commit can be checked and tried.
+const untaggedVersion = "0.0.1-dev.0"
+
+// givenVersion is the version that takes the place of the one in the files, or "".
+func (p *Project) givenVersion() string {
+	if given := p.options.Version; given != "" {
+		if tag, ok := ParseTag(given); ok {
+			return tag.Version
+		}
+		return given
+	}
+	if p.Settings.Version != FromTag {
+		return ""
+	}
+	names, _ := p.headTags() // checkTag reports a failure.
+	own := p.OwnTags(names)
+	if p.Untagged = len(own) == 0; p.Untagged {
+		return untaggedVersion
+	}
+	first := own[0]
+	return highest(slices.DeleteFunc(own, func(tag Tag) bool { return !tag.IsOfOnePackageWith(first) })).Version
+}
+
+// RequireVersion refuses a version that only stands in for that of a tag.
+func (p *Project) RequireVersion() {
+	if p.Untagged {
+		p.refuseSetting("version", "", "tag the commit, or give --version; if its tag has a prefix, set tagPrefix", `is "tag", but HEAD has no tag with a version of this server`)
+	}
+}
+
+// CheckTag compares the version with the tags on HEAD.
+func (p *Project) CheckTag() {
+	if p.Server == nil || p.Server.Version == "" || versions.IsPlaceholder(p.Server.Version) {
+		return
+	}
+	names, err := p.headTags()
+	var own, others []string
+	agrees := false
+	for _, tag := range p.OwnTags(names) {
+		own, agrees = append(own, tag.String()), agrees || versions.SameInPython(tag.Version, p.Server.Version)
+	}
+	for _, name := range names {
+		if _, ok := ParseTag(name); ok && p.Settings.TagPrefix == "" {
+			others = append(others, name)
+		}
+	}
+	const differs = "is %q, but HEAD is tagged %s"
+	switch {
+	case err != nil:
+		p.Warn(p.ServerFile, "version", "mend git's complaint, and check again", "was not compared with the git tag: %v", err)
+	case agrees:
+	case len(own) > 0 && p.Stamped:
+		p.Refuse(p.ServerFile, "version", "give --version the version of the tag", differs, p.Server.Version, strings.Join(own, ", "))
+	case len(own) > 0:
+		p.Refuse(p.ServerFile, "version", `commit the manifests with the right version and put the tag on that commit, or set "version": "tag" under "release" in `+ConfigFile,
+			differs, p.Server.Version, strings.Join(own, ", "))
+	case len(others) > 0 && p.TagOf(p.Server.Version, names) == "":
+		if _, hasOwn := p.LastTag(); !hasOwn { // Otherwise they are plainly another package's.
+			p.Warn(p.ServerFile, "version", `set "tagPrefix" under "release" in `+ConfigFile+" to say which tags are this server's", differs, p.Server.Version, strings.Join(others, ", "))
+		}
+	}
+}

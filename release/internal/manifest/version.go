@@ -1,0 +1,181 @@
+package manifest
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/modelcontextprotocol/registry/pkg/model"
+
+	"github.com/solhint-mcp/solhint-mcp/internal/versions"
+	"github.com/solhint-mcp/solhint-mcp/registry"
+	"github.com/solhint-mcp/solhint-mcp/release/internal/git"
+)
+
+// edit changes the text of one file.
+type edit struct {
+	file  string
+	apply func(text string) (string, error)
+}
+
+// Rewrite is a file with another version in it. File leads to it from the project's folder.
+type Rewrite struct{ File, Before, After string }
+
+// holder is a file that says what the version is.
+type holder struct{ file, version string }
+
+// holders lists what server.json and the manifests of its packages say that the version is.
+func (p *Project) holders() []holder {
+	holders := []holder{{p.ServerFile, p.committed.Version}}
+	for _, m := range p.manifests() {
+		version, _ := m.version()
+		if python, ok := m.(*Python); ok && version == "" {
+			version = python.DynamicVersion(p)
+		}
+		holders = append(holders, holder{m.File(), version})
+	}
+	return slices.DeleteFunc(holders, func(h holder) bool { return h.version == "" })
+}
+
+func (p *Project) manifests() (manifests []Manifest) {
+	for _, pkg := range p.Distinct() {
+		if pkg.Manifest != nil {
+			manifests = append(manifests, pkg.Manifest)
+		}
+	}
+	return manifests
+}
+
+func (p *Project) isOldVersion(version string) bool {
+	return slices.ContainsFunc(p.OldVersions(), func(old string) bool { return versions.SameInPython(old, version) })
+}
+
+// OldVersions lists every version that server.json and the manifests of its packages hold.
+func (p *Project) OldVersions() (olds []string) {
+	for _, h := range p.holders() {
+		olds = append(olds, h.version)
+	}
+	return olds
+}
+
+// Committed is the version that the files have, or "".
+func (p *Project) Committed() string {
+	holders := p.holders()
+	if i := slices.IndexFunc(holders, func(h holder) bool { return !versions.IsPlaceholder(h.version) }); i >= 0 {
+		return holders[i].version
+	}
+	return p.committed.Version
+}
+
+// NextVersion reads a version, or counts one on by major, minor or patch.
+func (p *Project) NextVersion(target string) (string, error) {
+	part := versions.Part(target)
+	if !slices.Contains([]versions.Part{versions.Major, versions.Minor, versions.Patch}, part) {
+		version := strings.TrimPrefix(target, "v")
+		if !versions.Valid(version) {
+			return "", fmt.Errorf("%q is not a version; give major, minor, patch, or one such as 1.2.0 or 1.2.0-rc.1", target)
+		}
+		return version, registry.CheckVersion(version)
+	}
+	const cure = "so there is no one version to count from; give the new one in full"
+	holders := p.holders()
+	if len(holders) == 0 {
+		return "", fmt.Errorf("%s has no version, %s", p.ServerFile, cure)
+	}
+	first := holders[0]
+	for _, other := range holders {
+		if !versions.SameInPython(other.version, first.version) {
+			return "", fmt.Errorf("%s has %q and %s has %q, %s", other.file, other.version, first.file, first.version, cure)
+		}
+	}
+	if !versions.Known(first.version) || versions.IsPlaceholder(first.version) && first.version != "0.0.0" {
+		return "", fmt.Errorf("%s has %q, %s", first.file, first.version, cure)
+	}
+	return versions.Bump(first.version, part), nil
+}
+
+// Rewrites works out every file that changes with the version. It writes nothing.
+func (p *Project) Rewrites(to string) ([]Rewrite, error) {
+	edits := []edit{{p.ServerFile, onJSON(func(text string) string { return setVersion(text, p.committed, to) })}}
+	for _, m := range append(p.manifests(), p.unlistedManifests()...) {
+		edits = append(edits, m.edits(p, to)...)
+	}
+	var rewrites []Rewrite
+	for _, e := range slices.Concat(edits, p.sideEdits(to), p.versionFileEdits(to)) {
+		i := slices.IndexFunc(rewrites, func(r Rewrite) bool { return r.File == e.file })
+		if i < 0 {
+			text, err := os.ReadFile(p.Path(e.file))
+			if err != nil {
+				return nil, fmt.Errorf("%s is not a readable file of the project", e.file)
+			}
+			i, rewrites = len(rewrites), append(rewrites, Rewrite{e.file, string(text), string(text)})
+		}
+		var err error
+		if rewrites[i].After, err = e.apply(rewrites[i].After); err != nil {
+			return nil, fmt.Errorf("%s: %w", e.file, err)
+		}
+	}
+	return slices.DeleteFunc(rewrites, func(r Rewrite) bool { return r.After == r.Before }), nil
+}
+
+// CheckMovable refuses a package whose version no edit can set.
+func (p *Project) CheckMovable(to string) error {
+	for _, pkg := range p.Packages {
+		if pkg.RegistryType == model.RegistryTypeOCI && strings.Contains(pkg.Identifier, "@sha256:") && to != p.committed.Version {
+			return fmt.Errorf("%s: %s.identifier names the old image by its digest; remove the digest", p.ServerFile, pkg.Key)
+		}
+	}
+	return nil
+}
+
+// CheckReadable refuses a project in which a file that may hold the version cannot be read.
+// Other problems are no reason to keep a version from being set.
+func (p *Project) CheckReadable() error {
+	p.Problems = slices.DeleteFunc(p.Problems, func(problem registry.Problem) bool {
+		return problem.File == p.ServerFile && p.committed != nil && (problem.Key != "packages" || len(p.Packages) > 0)
+	})
+	if p.beside != nil && p.beside.unreadable != nil {
+		p.beside.checkShape(p)
+	}
+	return p.Err()
+}
+
+// LeftOver says what may still be of the old version, once the files that changed have the new one.
+func (p *Project) LeftOver(ctx context.Context, to string, olds, changed []string) (advice []string) {
+	if p.Settings.Version == FromTag {
+		advice = append(advice, `The setting "version" is "tag", so a release takes the version of its tag, whatever the files say.`)
+	}
+	for _, pkg := range p.Packages {
+		if pkg.RegistryType == model.RegistryTypeMCPB && moveURL(pkg.Identifier, p.committed.Version, to) != pkg.Identifier {
+			advice = append(advice, fmt.Sprintf("%s.fileSha256 in %s is that of the old bundle. `release build` sets it for a bundle that it finds.", pkg.Key, p.ServerFile))
+		}
+	}
+	for _, pkg := range p.Distinct() {
+		if pkg.Manifest == nil && finders[pkg.RegistryType] != nil && pkg.RegistryType != model.RegistryTypeOCI && p.MakerOf(pkg) == Workflow {
+			advice = append(advice, fmt.Sprintf("%s has no manifest in this repository, so whatever makes it has to give it %s.", pkg.Identifier, to))
+		}
+	}
+	for i, from := range olds {
+		if from != to && !versions.IsPlaceholder(from) && !slices.Contains(olds[:i], from) {
+			advice = append(advice, p.stillHolding(ctx, from, changed)...)
+		}
+	}
+	return advice
+}
+
+func (p *Project) stillHolding(ctx context.Context, from string, changed []string) (advice []string) {
+	files, _ := git.Paths(ctx, p.Dir, "grep", "-l", "-I", "-F", "-e", from, "--", ":/") // It fails if there is none.
+	// Changelogs are meant to hold it, and lock files and the manifests that changed hold the versions of others.
+	expected := regexp.MustCompile(`(?i)^(changelog|changes|history|release[-_]?notes)\b|[.-]lock(file|\.json|\.ya?ml)?$|^(go\.(mod|sum)|npm-shrinkwrap\.json)$|\.svg$`)
+	files = slices.DeleteFunc(files, func(file string) bool {
+		return expected.MatchString(path.Base(file)) || slices.Contains(changed, file) && file != p.ServerFile || !holds(p.Text(file), from)
+	})
+	if len(files) > 0 {
+		advice = append(advice, fmt.Sprintf("These files still hold %s. Name in versionFiles those that should follow the version:\n  %s", from, strings.Join(files, "\n  ")))
+	}
+	return advice
+}

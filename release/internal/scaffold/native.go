@@ -1,0 +1,146 @@
+package scaffold
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"os"
+	"path"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/modelcontextprotocol/registry/pkg/model"
+	"go.yaml.in/yaml/v3"
+
+	"github.com/solhint-mcp/solhint-mcp/internal/proc"
+	"github.com/solhint-mcp/solhint-mcp/internal/toolset"
+	"github.com/solhint-mcp/solhint-mcp/internal/workspace"
+	"github.com/solhint-mcp/solhint-mcp/release/internal/launch"
+	"github.com/solhint-mcp/solhint-mcp/release/internal/manifest"
+)
+
+func (s *setup) findProgram(ctx context.Context) error {
+	program, err := findGoProgram(ctx, s.Project.Dir, s.Main)
+	s.program = &program
+	return err
+}
+
+func (s *setup) moduleRepository() string {
+	return cmp.Or(s.GitHub(), manifest.GitHubRepository(withoutMajorVersion(s.program.module)))
+}
+
+// wrapInNPM names the npm package of a Go server. A package.json that serves something else, such as the docs, is left alone.
+func (s *setup) wrapInNPM() (*found, error) {
+	pkg := &found{identifier: s.NPMName, repository: s.moduleRepository()}
+	if m := s.NPMBeside(); m != nil && m.Name != "" && cmp.Or(s.NPMName, m.Name) == m.Name {
+		if m.Has("mcpName", "mcpRelease", "bin") || s.NPMName != "" || !m.Has("private", "scripts", "dependencies", "devDependencies") {
+			pkg.identifier, pkg.version, pkg.description, pkg.serverName = m.Name, m.Version, m.Get("description"), m.MCPName
+		}
+	}
+	pkg.identifier = cmp.Or(pkg.identifier, strings.ToLower("@"+path.Dir(pkg.repository)+"/"+s.program.Command))
+	if !manifest.IsNPMName(pkg.identifier) && pkg.repository != "" {
+		return nil, fmt.Errorf("%q is not a name that npm takes; choose one with --npm-name", pkg.identifier)
+	}
+	return pkg, nil
+}
+
+func (s *setup) wrapInPython() (*found, error) {
+	return &found{identifier: manifest.PythonName(s.program.Command), repository: s.moduleRepository()}, nil
+}
+
+// planGoReleaser writes a configuration for a Go server that has none, unless its own workflow makes all that it lists.
+func (s *setup) planGoReleaser(ctx context.Context) error {
+	config := s.GoReleaserConfig()
+	needsProgram := slices.ContainsFunc(s.Project.Packages, func(pkg *manifest.Package) bool {
+		return pkg.RegistryType == model.RegistryTypeNPM || pkg.RegistryType == model.RegistryTypePyPI || pkg.RegistryType == model.RegistryTypeOCI && pkg.Manifest == nil
+	})
+	if config != "" {
+		s.Kept = append(s.Kept, config)
+		s.adoptGoReleaser(config)
+	}
+	if !s.Has("go.mod") || !needsProgram {
+		s.program = nil
+		return nil
+	}
+	if s.program == nil {
+		if err := s.findProgram(ctx); err != nil && config == "" {
+			return err
+		} else if err != nil { // The configuration says which program it is.
+			s.program = nil
+			return nil
+		}
+	}
+	if s.program.versionFile == "" {
+		s.advise("Declare `var version = \"dev\"` in package main, and give it as the server's version. The build sets it.")
+	}
+	if config == "" {
+		s.add(".goreleaser.yaml", render("goreleaser.yaml", s.program))
+		if s.GitHub() != "" {
+			s.settings.HomebrewTap = path.Dir(s.GitHub()) + "/homebrew-tap"
+		}
+	}
+	return nil
+}
+
+// adoptGoReleaser takes the tap that the configuration names, and says which of its steps need more than Go.
+func (s *setup) adoptGoReleaser(config string) {
+	type tap struct{ Repository, Tap struct{ Owner, Name string } }
+	var sections struct {
+		Brews []tap
+		Casks []tap `yaml:"homebrew_casks"`
+		Signs []any
+		SBOMs []any
+	}
+	_ = yaml.Unmarshal([]byte(s.Text(config)), &sections) // GoReleaser reports what it cannot read.
+	for _, named := range slices.Concat(sections.Brews, sections.Casks) {
+		repository := cmp.Or(named.Repository, named.Tap)
+		if name := repository.Owner + "/" + repository.Name; regexp.MustCompile(`^[\w.-]+/homebrew-[\w.-]+$`).MatchString(name) && len(s.Project.Packages) > 0 {
+			s.settings.HomebrewTap = cmp.Or(s.settings.HomebrewTap, name)
+		}
+	}
+	if s.settings.HomebrewTap != "" && len(sections.Casks) > 0 {
+		s.advise("A release writes a formula to %s, which `brew install` prefers to the cask that GoReleaser put there. Remove the cask, or the setting homebrewTap.", s.settings.HomebrewTap)
+	}
+	if len(sections.Signs)+len(sections.SBOMs) > 0 {
+		s.advise(`%s signs or makes SBOMs. Install the tools for that where you release, or set "goreleaserSkip": ["sign", "sbom"].`, config)
+	}
+}
+
+// pinTools writes the first lock of a Go server. One that cannot be asked is no reason to fail.
+func (s *setup) pinTools(ctx context.Context) {
+	if s.Has(toolset.LockFile) {
+		s.Kept = append(s.Kept, toolset.LockFile)
+		return
+	}
+	if s.program == nil || len(s.Project.Packages) == 0 {
+		return
+	}
+	offered, err := s.listToolsFromSource(ctx)
+	if err == nil && offered != nil {
+		err = workspace.Save(s.Path(toolset.LockFile), []byte(offered.Lock("", time.Now())), 0o644)
+	}
+	if err != nil {
+		s.advise("Run `solhint-mcp tools pin -- go run %s`, with any arguments that the server needs, so that releases guard its tools. It failed here: %v", s.program.Main, err)
+	} else if offered != nil {
+		s.Written = append(s.Written, toolset.LockFile)
+	}
+}
+
+// listToolsFromSource builds the server first, so that compiling does not count against its time to answer.
+func (s *setup) listToolsFromSource(ctx context.Context) (*toolset.Snapshot, error) {
+	scratch, err := os.MkdirTemp("", "solhint-mcp-pin-")
+	if err != nil {
+		return nil, err
+	}
+	defer os.RemoveAll(scratch)
+	program := filepath.Join(scratch, "server.exe") // Windows needs the extension, and no other system minds.
+	if _, err := proc.Output(ctx, proc.Command{Name: "go", Args: []string{"build", "-o", program, s.program.Main}, Dir: s.Project.Dir}); err != nil {
+		return nil, err
+	}
+	listed := s.Project.Packages[0].Package
+	trial, err := launch.Program(program).Try(ctx, listed, s.Values(listed))
+	return trial.Offered, err
+}

@@ -1,0 +1,117 @@
+package scaffold
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"path"
+	"regexp"
+	"strings"
+
+	"github.com/tailscale/hujson"
+
+	"github.com/solhint-mcp/solhint-mcp/internal/jsonc"
+	"github.com/solhint-mcp/solhint-mcp/internal/jsonshape"
+	"github.com/solhint-mcp/solhint-mcp/release/internal/artifact"
+	"github.com/solhint-mcp/solhint-mcp/release/internal/manifest"
+)
+
+// planProofs adds each proof of ownership that is missing. One that is wrong is the maintainer's to correct.
+func (s *setup) planProofs(context.Context) error {
+	for _, pkg := range s.Distinct() {
+		switch m := pkg.Manifest.(type) {
+		case *manifest.NPM:
+			s.proveNPM(m)
+		case *manifest.Python:
+			s.provePython(m)
+		case *manifest.Cargo:
+			s.proveByReadme(m.Readme(s.Project), manifest.Marker(s.Server.Name))
+		case *manifest.NuGet:
+			s.proveByReadme(m.Readme(), s.hiddenMarker())
+		}
+	}
+	return nil
+}
+
+func (s *setup) hiddenMarker() string { return "<!-- " + manifest.Marker(s.Server.Name) + " -->" }
+
+func (s *setup) proveNPM(m *manifest.NPM) {
+	text := string(m.Text)
+	if m.Unreadable() != nil {
+		return
+	}
+	if !m.Has("repository") && s.GitHub() != "" {
+		text = manifest.SetMember(text, "", "repository", "name", "github:"+s.GitHub())
+	}
+	if !m.Has("mcpName") {
+		text = manifest.SetMember(text, "", "mcpName", "name", s.Server.Name)
+	}
+	if text != string(m.Text) {
+		s.add(m.File(), strings.TrimSuffix(s.Text(m.File()), string(m.Text))+text)
+	}
+}
+
+func (s *setup) provePython(m *manifest.Python) {
+	readme, text := m.Readme(), s.Text(m.File())
+	table := regexp.MustCompile(`(?m)^\x{FEFF}?\[project\][^\n]*\n`).FindString(text)
+	if readme == "" && table != "" && !strings.Contains(text, "readme") {
+		readme = path.Join(path.Dir(m.File()), "README.md")
+		s.add(m.File(), strings.Replace(text, table, table+`readme = "README.md"`+lineBreakOf(text), 1))
+	}
+	s.proveByReadme(readme, s.hiddenMarker())
+}
+
+func (s *setup) proveByReadme(readme, line string) {
+	text := s.Text(readme)
+	if readme == "" || strings.Contains(text, "mcp-name:") || strings.ContainsRune(text, 0) {
+		return
+	}
+	if strings.HasSuffix(readme, ".rst") { // Its comments look different.
+		line = ".. " + manifest.Marker(s.Server.Name)
+	}
+	end := lineBreakOf(text)
+	if !strings.HasSuffix(text, "\n") {
+		text = cmp.Or(text, s.Server.Description) + end
+	}
+	s.add(readme, text+end+line+end)
+}
+
+func lineBreakOf(text string) string {
+	if strings.Contains(text, "\r\n") {
+		return "\r\n"
+	}
+	return "\n"
+}
+
+// planSettings puts the settings into the config, unless the project has some.
+func (s *setup) planSettings(context.Context) error {
+	settings := artifact.JSON(s.settings)
+	text := s.Text(manifest.ConfigFile)
+	var config map[string]json.RawMessage
+	if err := jsonc.Unmarshal(text, &config); err != nil {
+		return fmt.Errorf("nothing was written: %s: %w", manifest.ConfigFile, err)
+	}
+	switch beside := s.NPMBeside(); {
+	case string(settings) == "{}\n":
+	case config["release"] != nil || beside != nil && beside.Has("mcpRelease"):
+		if s.settings.Version != "" {
+			s.advise(`Set "version": "tag" under "release" in %s, as the files do not hold the version.`, manifest.ConfigFile)
+		}
+	case config == nil:
+		s.add(manifest.ConfigFile, text+string(artifact.JSON(map[string]any{"release": s.settings})))
+	default:
+		body := strings.TrimPrefix(text, jsonshape.BOM)
+		parsed, err := hujson.Parse([]byte(body + "\n"))
+		if err != nil {
+			return fmt.Errorf("nothing was written: %s: %w", manifest.ConfigFile, err)
+		}
+		member := "\n  \"release\": " + strings.ReplaceAll(strings.TrimSpace(string(settings)), "\n", "\n  ")
+		if len(config) > 0 {
+			member += ","
+		}
+		brace := len(text) - len(body) + parsed.StartOffset + 1
+		s.add(manifest.ConfigFile, text[:brace]+strings.ReplaceAll(member, "\n", lineBreakOf(text))+text[brace:])
+	}
+	return nil
+}

@@ -1,0 +1,248 @@
+package scaffold
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"path"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/modelcontextprotocol/registry/pkg/model"
+
+	"github.com/solhint-mcp/solhint-mcp/internal/suggest"
+	"github.com/solhint-mcp/solhint-mcp/internal/versions"
+	"github.com/solhint-mcp/solhint-mcp/registry"
+	"github.com/solhint-mcp/solhint-mcp/release/internal/artifact"
+	"github.com/solhint-mcp/solhint-mcp/release/internal/manifest"
+)
+
+// found is a package that the project could list.
+type found struct {
+	registryType, identifier, version, description, serverName, repository string
+}
+
+// planServer keeps the server.json that is there, or writes one from what the project has.
+func (s *setup) planServer(ctx context.Context) error {
+	if s.Has(s.ServerFile) {
+		if s.Server == nil {
+			return s.Err()
+		}
+		if s.Options.Packages != "" || s.Remote != "" {
+			return fmt.Errorf("%s is there already, and is never changed; add the package or the remote to it, and run this again", s.ServerFile)
+		}
+		if s.Kept = append(s.Kept, s.ServerFile); !s.Stamped && (s.Server.Version == "" || versions.IsPlaceholder(s.Server.Version)) {
+			s.settings.Version = manifest.FromTag
+		}
+		return nil
+	}
+	packages, err := s.findPackages(ctx)
+	if err != nil {
+		return err
+	}
+	var known found
+	for _, pkg := range packages {
+		known.version, known.description = cmp.Or(known.version, pkg.version), cmp.Or(known.description, pkg.description)
+		known.serverName, known.repository = cmp.Or(known.serverName, pkg.serverName), cmp.Or(known.repository, pkg.repository)
+	}
+	repository := cmp.Or(s.GitHub(), known.repository)
+	if repository == "" {
+		return errors.New("neither the git remote origin nor a manifest names a repository on GitHub; run `git remote add origin https://github.com/OWNER/NAME.git`")
+	}
+	server := registry.Server{Schema: model.CurrentSchemaURL, Name: cmp.Or(known.serverName, "io.github."+repository), Version: known.version}
+	server.Repository = &model.Repository{URL: "https://github.com/" + repository, Source: "github"}
+	if folder := s.FromTop("."); folder != "." {
+		server.Name, server.Repository.Subfolder = cmp.Or(known.serverName, "io.github."+path.Dir(repository)+"/"+path.Base(folder)), folder
+	}
+	server.Description = cmp.Or(s.Description, shortened(known.description), "The "+path.Base(server.Name)+" MCP server")
+	for _, pkg := range packages {
+		listed := model.Package{RegistryType: pkg.registryType, Identifier: pkg.identifier, Transport: model.Transport{Type: model.TransportTypeStdio}}
+		if pkg.registryType == model.RegistryTypeOCI {
+			listed.Identifier = strings.ToLower("ghcr.io/" + path.Dir(repository) + "/" + path.Base(server.Name))
+		}
+		server.Packages = append(server.Packages, listed)
+	}
+	if s.Remote != "" {
+		server.Remotes = []model.Transport{{Type: model.TransportTypeStreamableHTTP, URL: s.Remote}}
+	}
+	// The names in it say which tags are the server's.
+	s.Project = manifest.Load(ctx, manifest.Options{Dir: s.Options.Dir, Text: artifact.JSON(server)})
+	if server.Version == "" || versions.IsPlaceholder(server.Version) {
+		server.Version = s.firstVersion(slices.ContainsFunc(packages, func(pkg found) bool { return pkg.registryType != model.RegistryTypeOCI }) && s.program == nil)
+	}
+	for i := range server.Packages {
+		if listed := &server.Packages[i]; listed.RegistryType == model.RegistryTypeOCI {
+			listed.Identifier += ":" + server.Version
+		} else {
+			listed.Version = server.Version
+		}
+	}
+	text := artifact.JSON(server)
+	s.Project = manifest.Load(ctx, manifest.Options{Dir: s.Options.Dir, Text: text})
+	s.add(s.ServerFile, string(text))
+	return s.Err()
+}
+
+// firstVersion is for a project whose manifests hold none. If it has been released by its tags alone, it goes on that way.
+func (s *setup) firstVersion(hasManifest bool) string {
+	inSource := cmp.Or(s.program, &goProgram{}).version
+	last, tagged := s.LastTag()
+	version := cmp.Or(last.Version, "0.1.0")
+	if !tagged && versions.Valid(inSource) && !versions.IsPlaceholder(inSource) && !versions.IsPrerelease(inSource) {
+		version = inSource
+	}
+	if version == inSource {
+		s.settings.VersionFiles = []string{s.program.versionFile}
+	} else if tagged || hasManifest {
+		s.settings.Version = manifest.FromTag
+	}
+	return version
+}
+
+// shortened cuts a description at a word, to the Registry's limit.
+func shortened(description string) string {
+	const limit = 100
+	text := []rune(strings.Join(strings.Fields(description), " "))
+	if len(text) <= limit {
+		return string(text)
+	}
+	return regexp.MustCompile(`[\s,;:]+\S*$`).ReplaceAllString(string(text[:limit]), "")
+}
+
+// findPackages finds each type of package that was asked for, or else the first that the project has.
+func (s *setup) findPackages(ctx context.Context) (packages []found, err error) {
+	order := []string{model.RegistryTypeNPM, model.RegistryTypePyPI, model.RegistryTypeCargo, model.RegistryTypeNuGet, model.RegistryTypeOCI}
+	finders := map[string]func() (*found, error){order[0]: s.findNPM, order[1]: s.findPython, order[2]: s.findCrate, order[3]: s.findNuGet, order[4]: s.findImage}
+	wanted := strings.FieldsFunc(s.Options.Packages, func(r rune) bool { return r == ',' || r == ' ' })
+	if len(wanted) == 0 && s.Remote != "" {
+		return nil, nil
+	}
+	if s.Has("go.mod") {
+		if err := s.findProgram(ctx); err != nil {
+			return nil, err
+		}
+		finders[model.RegistryTypeNPM], finders[model.RegistryTypePyPI] = s.wrapInNPM, s.wrapInPython
+	}
+	for _, name := range wanted {
+		if finders[name] == nil {
+			return nil, fmt.Errorf("%q is not a type of package%s; choose from %s", name, suggest.Hint(name, order), strings.Join(order, ", "))
+		}
+	}
+	for _, name := range order {
+		if len(wanted) > 0 && !slices.Contains(wanted, name) || len(wanted) == 0 && len(packages) > 0 {
+			continue
+		}
+		pkg, err := finders[name]()
+		switch {
+		case err != nil:
+			return nil, err
+		case pkg != nil:
+			pkg.registryType = name
+			packages = append(packages, *pkg)
+		case len(wanted) > 0:
+			return nil, fmt.Errorf("there is no manifest here from which a package of type %s could be built", name)
+		}
+	}
+	if len(packages) == 0 {
+		return nil, errors.New("there is no go.mod, package.json with a bin, pyproject.toml, Cargo.toml, .csproj or Dockerfile here; run this in the server's folder, or give a hosted server's address with --remote")
+	}
+	return packages, nil
+}
+
+// choose takes the manifest in the folder that was named, or the one here, or else the only server among those below.
+func (s *setup) choose(files []string, isServer func(file string) bool) (string, error) {
+	files = slices.DeleteFunc(files, func(file string) bool {
+		return strings.HasPrefix(file, "../") || s.Main != "" && path.Dir(file) != path.Clean(filepath.ToSlash(s.Main)) || !isServer(file)
+	})
+	if len(files) > 1 && path.Dir(files[0]) != "." {
+		speaking := regexp.MustCompile(`(?i)modelcontextprotocol|mcp`)
+		if likely := slices.DeleteFunc(slices.Clone(files), func(file string) bool { return !speaking.MatchString(s.Text(file)) }); len(likely) == 1 {
+			return likely[0], nil
+		}
+		for i, file := range files {
+			files[i] = path.Dir(file)
+		}
+		return "", fmt.Errorf("say with --main which package is the server: %s", strings.Join(files, ", "))
+	}
+	return cmp.Or(files...), nil
+}
+
+// hasOtherManifest reports whether the folder itself is a project in another language than a package below it.
+func (s *setup) hasOtherManifest(file string, names ...string) bool {
+	return path.Dir(file) != "." && s.Main == "" && slices.ContainsFunc(names, s.Has) && !s.Has(path.Base(file))
+}
+
+func (s *setup) findNPM() (*found, error) {
+	read := func(file string) *manifest.NPM { return manifest.ParseNPM(file, []byte(s.Text(file))) }
+	if beside := s.NPMBeside(); beside != nil {
+		if err := beside.Unreadable(); err != nil {
+			return nil, fmt.Errorf("package.json: %w; save it as plain JSON in UTF-8", err)
+		}
+	}
+	file, err := s.choose(s.Find("package.json"), func(file string) bool {
+		m := read(file)
+		return m.Name != "" && (m.MCPName != "" || m.Has("bin") && !m.IsPrivate()) && !s.hasOtherManifest(file, "pyproject.toml", "Cargo.toml")
+	})
+	if file == "" {
+		return nil, err
+	}
+	m := read(file)
+	return &found{identifier: m.Name, version: m.Version, description: m.Get("description"), serverName: m.MCPName, repository: m.GitHub()}, nil
+}
+
+func (s *setup) findPython() (*found, error) {
+	file, err := s.choose(s.Find("pyproject.toml"), func(file string) bool {
+		m := manifest.ReadPython(s.Project, file)
+		return m != nil && m.Get("name") != "" && !s.hasOtherManifest(file, "Cargo.toml")
+	})
+	if file == "" {
+		return nil, err
+	}
+	m := manifest.ReadPython(s.Project, file)
+	return &found{identifier: m.Get("name"), version: cmp.Or(m.Get("version"), m.DynamicVersion(s.Project)), description: m.Get("description"), serverName: s.markedName(m.Readme())}, nil
+}
+
+func (s *setup) findCrate() (*found, error) {
+	file, err := s.choose(s.Find("Cargo.toml"), func(file string) bool {
+		return strings.Contains(s.Text(file), "[[bin]]") || s.Has(path.Join(path.Dir(file), "src/main.rs"))
+	})
+	if file == "" {
+		return nil, err
+	}
+	m := manifest.ReadCargo(s.Project, file)
+	return &found{identifier: m.Get("name"), version: m.Get("version"), description: m.Get("description"), serverName: s.markedName(m.Readme(s.Project))}, nil
+}
+
+func (s *setup) findNuGet() (*found, error) {
+	projects := map[string]*manifest.NuGet{}
+	var files []string
+	for _, m := range manifest.NuGetProjects(s.Project) {
+		projects[m.File()], files = m, append(files, m.File())
+	}
+	file, err := s.choose(files, func(file string) bool {
+		return projects[file].Get("PackAsTool") == "true" || projects[file].Get("OutputType") == "Exe"
+	})
+	if file == "" {
+		return nil, err
+	}
+	m := projects[file]
+	return &found{identifier: m.Name(), version: manifest.Declared(m), description: m.Get("Description"), serverName: s.markedName(m.Readme())}, nil
+}
+
+func (s *setup) findImage() (*found, error) {
+	if s.program == nil && !s.Has("Dockerfile") && !s.Has("Containerfile") {
+		return nil, nil
+	}
+	return &found{}, nil
+}
+
+// markedName is the server's name in a README that has the proof already, or "".
+func (s *setup) markedName(readme string) string {
+	if marker := regexp.MustCompile(`mcp-name: ([\w.-]+/[\w.-]*\w)`).FindStringSubmatch(s.Text(readme)); marker != nil {
+		return marker[1]
+	}
+	return ""
+}

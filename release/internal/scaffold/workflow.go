@@ -1,0 +1,161 @@
+package scaffold
+
+import (
+	"cmp"
+	"os"
+	"path"
+	"path/filepath"
+	"regexp"
+	"runtime"
+	"strings"
+
+	"github.com/modelcontextprotocol/registry/pkg/model"
+	"go.yaml.in/yaml/v3"
+
+	"github.com/solhint-mcp/solhint-mcp/internal/buildinfo"
+	"github.com/solhint-mcp/solhint-mcp/release/internal/build"
+	"github.com/solhint-mcp/solhint-mcp/release/internal/manifest"
+)
+
+// workflow holds the values of the templates for a workflow, and for steps to add to one.
+type workflow struct {
+	// Folder is the project's within the repository, or "" at its root.
+	Folder, TagPrefix             string
+	GoVersion, GoReleaser         string
+	Toolkit, ToolkitGo            string
+	Native, Tap, NPM, PyPI, Image bool
+	// Manager is the JavaScript package manager, and ManagerPinned says that package.json names its version.
+	Manager       string
+	ManagerPinned bool
+
+	// The rest is for steps that follow another tool's. Tag is an expression, and VersionFile a package.json.
+	If, Tag, VersionFile string
+	PublishesItself      bool
+}
+
+// toolchainOf is the GOTOOLCHAIN that selects a version of Go. A development build cannot be downloaded.
+func toolchainOf(goVersion string) string {
+	return cmp.Or(regexp.MustCompile(`^go\d+\.\d+(\.|rc)\d+`).FindString(goVersion), "auto")
+}
+
+func (s *setup) newWorkflow() workflow {
+	w := workflow{
+		TagPrefix: strings.TrimSuffix(s.NewTag(), s.Server.Version), GoVersion: cmp.Or(cmp.Or(s.program, &goProgram{}).GoVersion, "stable"),
+		GoReleaser: build.GoReleaserVersion, Toolkit: "github.com/solhint-mcp/solhint-mcp/cmd/solhint-mcp@v" + buildinfo.Version, ToolkitGo: toolchainOf(runtime.Version()),
+		Native: s.IsNative(), Tap: s.IsNative() && s.Settings.HomebrewTap != "",
+	}
+	if folder := s.FromTop("."); folder != "." {
+		w.Folder = folder
+	}
+	for _, pkg := range s.Project.Packages {
+		maker := s.MakerOf(pkg)
+		w.NPM = w.NPM || pkg.RegistryType == model.RegistryTypeNPM
+		w.PyPI = w.PyPI || pkg.RegistryType == model.RegistryTypePyPI
+		w.Image = w.Image || pkg.RegistryType == model.RegistryTypeOCI && maker == manifest.Wrapper
+		if source, ok := pkg.Manifest.(*manifest.NPM); ok && maker == manifest.Source {
+			install := source.Install(s.Project)
+			w.Manager, w.ManagerPinned = install.Manager, install.Pinned
+		}
+	}
+	return w
+}
+
+// fromHere leads from the project's folder to a file at the root of the repository.
+func (s *setup) fromHere(name string) string {
+	relative, _ := filepath.Rel(s.Project.Dir, filepath.Join(s.Top, name)) // Both are absolute.
+	return filepath.ToSlash(relative)
+}
+
+// planWorkflow writes a workflow, unless one releases the project already. Two would race for the same tag.
+func (s *setup) planWorkflow() {
+	if s.Server == nil || s.GitHub() == "" {
+		return
+	}
+	w, folder := s.newWorkflow(), s.fromHere(".github/workflows")
+	matches := func(pattern, text string) bool { return regexp.MustCompile(pattern).MatchString(text) }
+	const publishes = `\b(npm|pnpm|yarn|bun|uv|poetry|lerna) (-r |npm )?publish|pypi-publish|npm-publish|twine upload|semantic-release`
+	var rival, driver string
+	entries, _ := os.ReadDir(s.Path(folder)) // There may be none.
+	for _, entry := range entries {
+		file := path.Join(folder, entry.Name())
+		text := regexp.MustCompile(`(?m)^\s*#.*`).ReplaceAllString(s.Text(file), "")
+		onTags := matches(`(?m)\btags:|^\s{1,4}release:\s*\n\s+types|^on:.*\brelease\b`, text)
+		switch {
+		case !matches(`\.ya?ml$`, file):
+		case matches(`solhint-mcp(@\S+)? (release|registry) publish`, text) && (w.Folder == "" || strings.Contains(text, w.Folder)):
+			s.Kept = append(s.Kept, file)
+			return
+		case matches(`release-please-action|changesets/action`, text):
+			driver = file
+		case matches(publishes, text):
+			rival, w.PublishesItself = file, true
+		case matches(`^release\.ya?ml$`, entry.Name()), matches(`mcp-publisher`, text), matches(`goreleaser`, text) && onTags:
+			rival = cmp.Or(rival, file)
+		}
+	}
+	switch {
+	case driver != "":
+		s.adviseAfterDriver(w, driver)
+	case rival != "":
+		s.Kept, w.Tag = append(s.Kept, rival), "${{ github.ref_name }}"
+		how := "at the end of its job"
+		if w.Native && !w.PublishesItself {
+			how = "in place of its step that runs GoReleaser"
+		}
+		s.advise("%s does not run solhint-mcp, and no second workflow was written, as both would publish the same tag. "+
+			"Give its job `id-token: write` and `contents: write`, remove any step that runs mcp-publisher, and add these %s:\n%s", rival, how, render("steps.yml", w))
+	default:
+		s.add(path.Join(folder, "release.yml"), render("release.yml", w))
+		s.adviseOnTrust(w)
+	}
+}
+
+// adviseAfterDriver is for a tool that chooses the version, tags the commit and makes the GitHub release.
+func (s *setup) adviseAfterDriver(w workflow, file string) {
+	var parsed struct {
+		Jobs map[string]struct{ Steps []struct{ ID, Uses string } }
+	}
+	_ = yaml.Unmarshal([]byte(s.Text(file)), &parsed) // Then the step has no known id.
+	tool, id := "release-please", ""
+	if !strings.Contains(s.Text(file), tool) {
+		tool = "changesets"
+	}
+	for _, job := range parsed.Jobs {
+		for _, step := range job.Steps {
+			if strings.Contains(step.Uses, tool) {
+				id = step.ID
+			}
+		}
+	}
+	naming := ""
+	if id == "" {
+		id, naming = "release", " give the step of "+tool+" `id: release`,"
+	}
+	outputs := "steps." + id + ".outputs"
+	w.If, w.Tag = outputs+".release_created", "${{ "+outputs+".tag_name }}"
+	w.PublishesItself = w.PublishesItself || regexp.MustCompile(`\bpublish\b`).MatchString(s.Text(file)) || tool == "changesets"
+	if tool == "changesets" {
+		w.If, w.Tag, w.VersionFile = outputs+".published == 'true'", "", "package.json"
+		for _, pkg := range s.Project.Packages {
+			if m, ok := pkg.Manifest.(*manifest.NPM); ok {
+				w.VersionFile = m.File()
+			}
+		}
+	} else if w.Folder != "" { // It reports each package under its folder.
+		w.If, w.Tag = outputs+"['"+w.Folder+"--release_created']", "${{ "+outputs+"['"+w.Folder+"--tag_name'] }}"
+	}
+	s.Kept = append(s.Kept, file)
+	s.advise("%s releases with %s, so no workflow was written. Give its job `id-token: write`,%s and add these steps at its end:\n%s", file, tool, naming, render("steps.yml", w))
+}
+
+func (s *setup) adviseOnTrust(w workflow) {
+	if w.NPM {
+		s.advise("Publish the first version to npm from your own machine. Make the workflow a trusted publisher only just before the second: an unused one expires in two days.")
+	}
+	if w.PyPI {
+		s.advise("On PyPI, make release.yml a trusted publisher of the project, or a pending one if the project is new.")
+	}
+	if w.Image {
+		s.advise("After its first push, make the image public. The Registry reads no other.")
+	}
+}

@@ -1,0 +1,30 @@
+package wheel
+
+import (
+	"testing"
+
+	"github.com/solhint-mcp/solhint-mcp/internal/executable/executabletest"
+)
+
+func TestAWheelIsOnlyOfferedWhereItsProgramRuns(t *testing.T) {
+	for want, program := range map[string][]byte{
+		"a_b-1.0-py3-none-manylinux_2_17_x86_64.musllinux_1_2_x86_64.whl": []byte("static"),
+		"a_b-1.0-py3-none-manylinux_2_17_x86_64.whl":                      executabletest.Linked("/lib64/ld-linux-x86-64.so.2"),
+		"a_b-1.0-py3-none-musllinux_1_2_x86_64.whl":                       executabletest.Linked("/lib/ld-musl-x86_64.so.1"),
+	} {
+		if got := (Wheel{Name: "A.-b", Version: "1.0", GOOS: "linux", GOARCH: "amd64", Program: program}).FileName(); got != want || VersionOf(got) != "1.0" {
+			t.Errorf("got %s, want %s", got, want)
+		}
+	}
+}
+
+func TestADescriptionCannotAddAField(t *testing.T) {
+	packed, err := Wheel{Name: "a", Version: "1", Summary: "Tides\nRequires-Dist: other", Readme: "# A", GOOS: "darwin", GOARCH: "arm64"}.Bytes()
+	if err != nil {
+		t.Fatal(err)
+	}
+	const want = "Metadata-Version: 2.1\nName: a\nVersion: 1\nSummary: Tides Requires-Dist: other\nDescription-Content-Type: text/markdown\n\n# A"
+	if got, err := Metadata(packed); got != want {
+		t.Errorf("got %q, %v", got, err)
+	}
+}
