@@ -10,6 +10,7 @@ import (
 	"io"
 	"maps"
 	"net/http"
+	"net/url"
 	"slices"
 	"strconv"
 	"strings"
@@ -225,7 +226,7 @@ func (c fakeCall) assetJSON(release *fakeRelease, asset *fakeAsset) object {
 	}
 	return object{
 		"id": asset.id, "name": asset.name, "state": asset.state, "digest": digest,
-		"browser_download_url": fmt.Sprintf("http://%s/web/%s/releases/download/%s/%s", c.r.Host, c.repository.name, tag, asset.name),
+		"browser_download_url": fmt.Sprintf("http://%s/web/%s/releases/download/%s/%s", c.r.Host, c.repository.name, url.PathEscape(tag), asset.name),
 	}
 }
 

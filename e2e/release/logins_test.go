@@ -26,7 +26,7 @@ import (
 // serveHTTPS starts a server whose certificate the world trusts. uv makes its OIDC exchange over nothing less.
 func (w *world) serveHTTPS(handler http.Handler) string {
 	public, private, _ := ed25519.GenerateKey(nil)
-	template := &x509.Certificate{SerialNumber: big.NewInt(1), NotAfter: time.Now().Add(time.Hour), IPAddresses: []net.IP{{127, 0, 0, 1}}}
+	template := &x509.Certificate{SerialNumber: big.NewInt(1), NotBefore: time.Now().Add(-time.Hour), NotAfter: time.Now().Add(time.Hour), IPAddresses: []net.IP{{127, 0, 0, 1}}}
 	template.Subject.CommonName = "loopback"
 	certificate, err := x509.CreateCertificate(rand.Reader, template, template, public, private)
 	if err != nil {

@@ -188,6 +188,7 @@ func (w pypiWriter) uv(ctx context.Context, file artifact.Artifact, flags ...str
 	switch {
 	case regexp.MustCompile(`(?i)status code 409|already exists?`).MatchString(said):
 		return nil // Whose file it is shows once it is served.
+	case strings.Contains(said, "invalid peer certificate"):
 	case regexp.MustCompile(`(?i)status code (408|429|5\d\d)|error sending request|connection (closed|reset)|timed out`).MatchString(said):
 		return retry.Passing(err, 0)
 	case trust == "always":
