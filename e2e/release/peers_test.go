@@ -61,7 +61,7 @@ func packFolder(w http.ResponseWriter, folder fs.FS) {
 	defer zipped.Close()
 	archive := tar.NewWriter(zipped)
 	defer archive.Close()
-	_ = fs.WalkDir(folder, ".", func(name string, entry fs.DirEntry, err error) error {
+	_ = fs.WalkDir(folder, ".", func(name string, _ fs.DirEntry, err error) error {
 		if name == "node_modules" {
 			return fs.SkipDir
 		}

@@ -88,7 +88,7 @@ func (p *Project) Command() string {
 	return p.Settings.Command
 }
 
-// PlatformPrefix, followed by <os>-<cpu>, names each platform package of an npm wrapper.
+// PlatformPrefix begins the name of each platform package of an npm wrapper. <os>-<cpu> ends it.
 func (p *Project) PlatformPrefix(root string) string {
 	return cmp.Or(p.Settings.PlatformPrefix, npmwrap.DefaultPlatformPrefix(root))
 }
