@@ -131,7 +131,7 @@ func (c *checker) overridingOne(member, base *syntax.Node, inherited []*syntax.N
 	case member.Kind == syntax.Modifier:
 		if own, wanted := c.Parameters(member), c.Parameters(base); !slices.EqualFunc(own, wanted, (*sema.Type).Equal) {
 			fail(1078, "%s must take the same parameters as %s", member.Name, c.header(base))
-		} else if member.Child(syntax.Body) == nil && base.Child(syntax.Body) != nil {
+		} else if member.Child(syntax.Body) == nil && base.Child(syntax.Body) != nil && !c.MayPredate(v(8, 20)) {
 			fail(4593, "%s needs a body, since it has one in %s", member.Name, base.Parent.Name)
 		}
 	case member.Kind == syntax.Variable && !base.Has(syntax.External):

@@ -26,7 +26,7 @@ func (c *checker) pointers() {
 		}
 		w := pointerWalk{checker: c, contract: function.Enclosing(syntax.Contract), variables: unset[function]}
 		end := w.run(function)
-		if end.misuse != nil {
+		if end.misuse != nil && !c.MayPredate(v(8, 2)) { // Older compilers overlook some.
 			c.fail(3464, end.misuse, "%s may not point anywhere yet; assign it on every path before this", end.misuse.Name)
 		}
 		for i, variable := range w.variables {
