@@ -112,7 +112,7 @@ func TestTheProjectsSolhintIsCached(t *testing.T) {
 	_, err := p.session.CallTool(t.Context(), &mcp.CallToolParams{Name: "lint_project"})
 	p.must(err)
 	p.serve(nil)
-	if p.expect(a, "A.sol import-path-check", "A.sol explicit-types"); p.hitRate() != 100 {
+	if p.expect(a, "A.sol solc-6275", "A.sol import-path-check", "A.sol explicit-types"); p.hitRate() != 100 {
 		t.Error("the check did not find what lint_project had cached")
 	}
 	p.write(files{"B.sol": ""})

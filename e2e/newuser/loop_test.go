@@ -99,7 +99,7 @@ func TestHardhatProject(t *testing.T) {
 	steps := []step{call("check_project", nil, `"totalIssues":3`, "TS2322", "Run fix_file")}
 	steps = append(steps, mendContract("contracts/Vault.sol")...)
 	steps = append(steps, step{files{"test/vault.ts": welltyped}, "check_files", args{"files": []string{"test/vault.ts"}}, []string{`"status":"clean"`}})
-	runAgent(t, dir, os.Getenv("PATH"), "solhint, tsc", steps)
+	runAgent(t, dir, os.Getenv("PATH"), "solidity, solhint, tsc", steps)
 }
 
 func TestFoundryProjectWithoutNode(t *testing.T) {
@@ -110,7 +110,7 @@ func TestFoundryProjectWithoutNode(t *testing.T) {
 		"lib/oz/contracts/access/Ownable.sol": "contract Ownable { uint owner; }", "lib/oz/contracts/token/ERC20/IERC20.sol": "interface IERC20 {}",
 	})
 	steps := append([]step{call("check_project", nil, `"totalIssues":2`)}, mendContract("src/Vault.sol")...)
-	runAgent(t, dir, t.TempDir(), "solhint", steps)
+	runAgent(t, dir, t.TempDir(), "solidity, solhint", steps)
 }
 
 func TestMonorepo(t *testing.T) {
@@ -134,5 +134,5 @@ func TestMonorepo(t *testing.T) {
 			"check_files", args{"files": []string{"CLAUDE.md", "packages/sdk/src/fee.ts"}}, []string{`"status":"clean"`},
 		},
 	}
-	runAgent(t, dir, os.Getenv("PATH"), "solhint, protolint, oxlint, tsc, biome, agentConfig", append(steps, mendContract("packages/chain/contracts/Vault.sol")...))
+	runAgent(t, dir, os.Getenv("PATH"), "solidity, solhint, protolint, oxlint, tsc, biome, agentConfig", append(steps, mendContract("packages/chain/contracts/Vault.sol")...))
 }

@@ -101,7 +101,7 @@ func (a *App) checkEngines(options Options) []check.Engine {
 		Root: a.root.Snapshot, Cache: a.cache, Scratch: filepath.Join(options.StateDir, "scratch"), NoProjectCode: options.NoProjectCode,
 	})
 	return []check.Engine{
-		{Engine: a.analysis, FixWith: "fix_file"},
+		{Engine: a.analysis, FixWith: "fix_file", Unrated: true},
 		{Engine: a.solhint, FixWith: "fix_file, or solhint-mcp lint --fix"},
 		{Engine: a.protobuf, FixWith: "lint-files with fix: true, or solhint-mcp lint-proto --fix"},
 		{Engine: js.ESLint, FixWith: "npx eslint --fix", Timeout: 120 * time.Second, ByName: true},

@@ -23,6 +23,8 @@ type Engine struct {
 	Timeout time.Duration
 	// ByName is true if a file's name decides how it is judged, so that the engine gets every link to it too.
 	ByName bool
+	// Unrated keeps the engine's files out of the cache's hit rate, where another engine counts them already.
+	Unrated bool
 }
 
 // Checker checks one project. It is safe for concurrent use.
@@ -154,7 +156,9 @@ func (c *Checker) record(report *Report, runs []*run, elapsed time.Duration) {
 	var checked []loops.Checked
 	for _, r := range runs {
 		usage.Cached += r.result.Cached
-		usage.Files += len(r.result.Files)
+		if !r.Unrated {
+			usage.Files += len(r.result.Files)
+		}
 		if r.err != nil || len(r.result.Degraded) > 0 {
 			continue
 		}
