@@ -9,13 +9,19 @@ import (
 	"github.com/tailscale/hujson"
 )
 
-func putJSON(text, section, name string, old *entry, next entry) (string, error) {
+// withObject adds an empty object to a text that has none.
+func withObject(text string) string {
 	if _, err := hujson.Parse([]byte(text + "\n")); err != nil { // It has been read, so it holds no more than comments.
 		if text != "" && !strings.HasSuffix(text, "\n") {
 			text += "\n"
 		}
 		text += "{}" + lineEnd(text)
 	}
+	return text
+}
+
+func putJSON(text, section, name string, old *entry, next entry) (string, error) {
+	text = withObject(text)
 	if old == nil {
 		return setJSON(text, []string{section, name}, next)
 	}
@@ -32,11 +38,7 @@ func setJSON(text string, path []string, value any) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	step := "  "
-	if top, ok := root.Value.(*hujson.Object); ok && len(top.Members) > 0 {
-		step = cmp.Or(indentAt(text, top.Members[0].Name.StartOffset), step)
-	}
-	at := &root
+	step, at := stepOf(text, root), &root
 	for depth, key := range path {
 		object, ok := at.Value.(*hujson.Object)
 		if !ok {
@@ -47,11 +49,23 @@ func setJSON(text string, path []string, value any) (string, error) {
 			for i := len(path) - 1; i > depth; i-- {
 				value = map[string]any{path[i]: value}
 			}
-			return addMember(text, at, key, value, step), nil
+			var last *hujson.Value
+			if len(object.Members) > 0 {
+				last = &object.Members[len(object.Members)-1].Value
+			}
+			return addLast(text, at, last, render(key, "", "", "")+": ", value, step), nil
 		}
 		at = member
 	}
 	return text[:at.StartOffset] + render(value, lineEnd(text), indentAt(text, at.StartOffset), step) + text[at.EndOffset:], nil
+}
+
+// stepOf is one level of a file's indentation.
+func stepOf(text string, root hujson.Value) (step string) {
+	if top, ok := root.Value.(*hujson.Object); ok && len(top.Members) > 0 {
+		step = indentAt(text, top.Members[0].Name.StartOffset)
+	}
+	return cmp.Or(step, "  ")
 }
 
 // findMember returns the last member of that name, which is the one that counts.
@@ -64,19 +78,17 @@ func findMember(object *hujson.Object, key string) (found *hujson.Value) {
 	return found
 }
 
-// addMember puts a member last in an object, after any comments there.
-func addMember(text string, object *hujson.Value, key string, value any, step string) string {
-	closing := object.EndOffset - 1
+// addLast puts a value, after its label, at the end of an object or a list, after any comments there. last is nil if that is empty.
+func addLast(text string, container, last *hujson.Value, label string, value any, step string) string {
+	closing := container.EndOffset - 1
 	head := strings.TrimRight(text[:closing], " \t\r\n")
-	outer := indentAt(text, object.StartOffset)
-	if members := object.Value.(*hujson.Object).Members; len(members) > 0 {
-		// Only a member with a trailing comma has AfterExtra.
-		if last := members[len(members)-1].Value; last.AfterExtra == nil {
-			head = head[:last.EndOffset] + "," + head[last.EndOffset:]
-		}
+	outer := indentAt(text, container.StartOffset)
+	// Only a value with a trailing comma has AfterExtra.
+	if last != nil && last.AfterExtra == nil {
+		head = head[:last.EndOffset] + "," + head[last.EndOffset:]
 	}
 	end, inner := lineEnd(text), outer+step
-	return head + end + inner + render(key, end, inner, step) + ": " + render(value, end, inner, step) + end + outer + text[closing:]
+	return head + end + inner + label + render(value, end, inner, step) + end + outer + text[closing:]
 }
 
 func indentAt(text string, offset int) string {
