@@ -54,7 +54,7 @@ lock: build
 
 # Writes the pages of rules anew.
 docs:
-	go test ./internal/solidity ./internal/solidity/compile ./internal/protobuf -run RulesPage -update
+	go test ./internal/solidity ./internal/solidity/compile ./internal/solidity/bugs ./internal/protobuf -run RulesPage -update
 
 # Linux only, and the race detector needs a C compiler.
 stress: build $(PEERS)

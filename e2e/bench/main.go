@@ -16,6 +16,7 @@ type suite struct {
 
 var suites = []suite{
 	{"solidity", benchSolidity},
+	{"bugs", benchBugs},
 	{"growth", benchGrowth},
 	{"compile", benchCompile},
 	{"workers", benchWorkers},

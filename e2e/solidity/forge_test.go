@@ -8,7 +8,6 @@ import (
 	"math/rand/v2"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -22,11 +21,9 @@ import (
 // forgeRemappings asks the real Forge, with none of the user's settings.
 func forgeRemappings(t *testing.T, dir, profile string) []string {
 	t.Helper()
-	programs, _ := filepath.Glob(harness.Peer("@foundry-rs", "forge-*", "bin", "forge*"))
-	if len(programs) == 0 {
-		t.Fatal("found no forge; `make test` installs it")
-	}
-	cmd := exec.CommandContext(t.Context(), programs[0], "remappings", "--root", dir)
+	forge, err := harness.Forge()
+	must(t, err)
+	cmd := exec.CommandContext(t.Context(), forge, "remappings", "--root", dir)
 	cmd.Dir, cmd.Env, cmd.Stderr = dir, []string{"HOME=" + dir}, os.Stderr
 	if profile != "" {
 		cmd.Env = append(cmd.Env, "FOUNDRY_PROFILE="+profile)

@@ -82,3 +82,8 @@ func (a *App) DescribeSolhint(ctx context.Context) (solidity.Setup, error) {
 	}
 	return a.solhint.Describe(ctx)
 }
+
+// SolhintStarter is a first config for Solhint, and its name. The text is "" if the project needs none.
+func (a *App) SolhintStarter(ctx context.Context) (file, text string) {
+	return solidity.StarterFile, a.solhint.StarterConfig(ctx)
+}

@@ -26,7 +26,7 @@ func (a *App) LintSolidity(ctx context.Context, job Job) (lint.Fixed, error) {
 	if err != nil {
 		return lint.Fixed{}, err
 	}
-	lint.SaySyntaxErrorsOnce(&analysed, &styled.Result)
+	lint.SayOnce(&analysed, &styled.Result)
 	styled.Result = lint.Merge(analysed, styled.Result)
 	return styled, a.save(ctx, job, styled)
 }

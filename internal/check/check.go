@@ -56,7 +56,7 @@ type run struct {
 // of ctx; a failed engine is part of the report. progress may be nil.
 func (c *Checker) Check(ctx context.Context, paths []string, progress Progress) (*Report, error) {
 	start := time.Now()
-	settings, err := loadConfig(c.Root, c.engineNames())
+	settings, err := c.loadConfig()
 	if err != nil {
 		return nil, err
 	}
@@ -88,7 +88,7 @@ func (c *Checker) plan(chosen workspace.Selection, settings config) []*run {
 	runs := make([]*run, len(c.Engines))
 	for i, engine := range c.Engines {
 		on, configured := settings.engines[engine.Name()]
-		r := &run{Engine: engine, request: lint.Request{Required: on, Ignored: settings.ignores}}
+		r := &run{Engine: engine, request: lint.Request{Required: on, Ignored: settings.ignores, Levels: settings.levels}}
 		runs[i] = r
 		if configured && !on {
 			r.result.Idle = turnedOff + settings.file
@@ -206,7 +206,7 @@ type Detector interface {
 // EnginesInUse names the engines that have work in the project, and those of them that a config can require
 // without sending them into folders where they are not set up. It runs none of them.
 func (c *Checker) EnginesInUse(ctx context.Context) (used, throughout []string, err error) {
-	settings, err := loadConfig(c.Root, c.engineNames())
+	settings, err := c.loadConfig()
 	if err != nil {
 		return nil, nil, err
 	}
@@ -229,11 +229,11 @@ func (c *Checker) EnginesInUse(ctx context.Context) (used, throughout []string, 
 // Configure applies the check's config to a request that an engine gets outside a check, and reports
 // whether the engine is on. A config that cannot be read changes nothing: a check tells of it.
 func (c *Checker) Configure(engine string, request *lint.Request) (on bool) {
-	settings, err := loadConfig(c.Root, c.engineNames())
+	settings, err := c.loadConfig()
 	if err != nil {
 		return true
 	}
-	request.Ignored = settings.ignores
+	request.Ignored, request.Levels = settings.ignores, settings.levels
 	on, configured := settings.engines[engine]
 	return on || !configured
 }

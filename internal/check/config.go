@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/solhint-mcp/solhint-mcp/internal/jsonc"
+	"github.com/solhint-mcp/solhint-mcp/internal/lint"
 	"github.com/solhint-mcp/solhint-mcp/internal/suggest"
 	"github.com/solhint-mcp/solhint-mcp/internal/workspace"
 )
@@ -33,10 +34,18 @@ type config struct {
 	engines  map[string]bool
 	ignore   workspace.Ignore
 	timeouts map[string]time.Duration
+	levels   map[string]lint.Severity
 }
 
 // loadConfig reads the config anew, so that a change applies to the next check.
-func loadConfig(root *workspace.Snapshot, engines []string) (config, error) {
+func (c *Checker) loadConfig() (config, error) {
+	root, engines := c.Root, c.engineNames()
+	var rules []string
+	for _, engine := range c.Engines {
+		if tunable, ok := engine.Engine.(lint.Tunable); ok {
+			rules = append(rules, tunable.TunableRules()...)
+		}
+	}
 	for _, name := range configFiles {
 		text, err := root.ReadText(name)
 		if errors.Is(err, fs.ErrNotExist) {
@@ -44,16 +53,16 @@ func loadConfig(root *workspace.Snapshot, engines []string) (config, error) {
 		} else if err != nil {
 			return config{}, refuse(InvalidConfig, "%v", err)
 		}
-		loaded, err := parseConfig(name, text, engines)
+		loaded, err := parseConfig(name, text, engines, rules)
 		if err != nil {
 			return config{}, refuse(InvalidConfig, "%s: %v", name, err)
 		}
 		return loaded, nil
 	}
-	return parseConfig(ConfigFile, "{}", engines)
+	return parseConfig(ConfigFile, "{}", engines, rules)
 }
 
-func parseConfig(name, text string, engines []string) (config, error) {
+func parseConfig(name, text string, engines, rules []string) (config, error) {
 	var top map[string]json.RawMessage
 	if err := jsonc.Unmarshal(text, &top); errors.As(err, new(*json.UnmarshalTypeError)) {
 		return config{}, errors.New(`it must hold an object, such as {"engines": {"tsc": true}}`)
@@ -63,12 +72,14 @@ func parseConfig(name, text string, engines []string) (config, error) {
 	var switches map[string]*bool
 	var milliseconds map[string]float64
 	var ignore []string
+	var levels map[string]string
 	for _, field := range []struct {
 		key, shape string
 		into       any
 	}{
 		{"engines", `an object of true or false, such as {"biome": true}`, &switches},
 		{"ignore", `an array of patterns, such as ["dist/**"]`, &ignore},
+		{"rules", `an object of "off", "warning" or "error", such as {"unsafe-typecast": "off"}`, &levels},
 		{"timeoutsMs", `an object of milliseconds, such as {"tsc": 300000}`, &milliseconds},
 	} {
 		if raw, given := top[field.key]; given && json.Unmarshal(raw, field.into) != nil {
@@ -76,7 +87,7 @@ func parseConfig(name, text string, engines []string) (config, error) {
 		}
 	}
 	if err := cmp.Or(
-		onlyKeys(top, "key", []string{"engines", "ignore", "timeoutsMs", "release", "$schema"}),
+		onlyKeys(top, "key", []string{"engines", "ignore", "rules", "timeoutsMs", "release", "$schema"}),
 		onlyKeys(switches, "engine", engines),
 		onlyKeys(milliseconds, "engine", engines),
 	); err != nil {
@@ -107,7 +118,24 @@ func parseConfig(name, text string, engines []string) (config, error) {
 		}
 		loaded.timeouts[engine] = time.Duration(ms) * time.Millisecond
 	}
-	return loaded, nil
+	var err error
+	loaded.levels, err = parseLevels(levels, rules)
+	return loaded, err
+}
+
+func parseLevels(words map[string]string, rules []string) (map[string]lint.Severity, error) {
+	levels := map[string]lint.Severity{}
+	for _, id := range slices.Sorted(maps.Keys(words)) {
+		level, isLevel := map[string]lint.Severity{"off": lint.Off, "warn": lint.Warning, "warning": lint.Warning, "error": lint.Error}[words[id]]
+		switch {
+		case !slices.Contains(rules, id):
+			return nil, fmt.Errorf(`"rules" has %q, which is no bug rule%s; other linters' rules are set in their own configs, such as .solhint.json`, id, suggest.Hint(id, rules))
+		case !isLevel:
+			return nil, fmt.Errorf(`rules.%s must be "off", "warning" or "error"`, id)
+		}
+		levels[id] = level
+	}
+	return levels, nil
 }
 
 func onlyKeys[V any](object map[string]V, noun string, known []string) error {

@@ -74,7 +74,7 @@ func newReport(runs []*run, chosen workspace.Selection, settings config) *Report
 	for i, run := range runs {
 		results[i] = &run.result
 	}
-	lint.SaySyntaxErrorsOnce(results...)
+	lint.SayOnce(results...)
 	for _, run := range runs {
 		status := run.status()
 		r.Engines[run.Name()] = status

@@ -13,13 +13,21 @@ import (
 	"github.com/solhint-mcp/solhint-mcp/internal/report"
 )
 
-// WriteText prints the report for a person: every issue under its cluster, then the verdict.
-func (r *Report) WriteText(to io.Writer) error {
+// ShownPerCluster is how many issues of a cluster the text shows, unless it is asked for all.
+const ShownPerCluster = 5
+
+// WriteText prints the report for a person: the first issues of each cluster, or all of them, then the verdict.
+func (r *Report) WriteText(to io.Writer, all bool) error {
 	out := bufio.NewWriter(to)
 	line := func(format string, args ...any) { fmt.Fprintln(out, report.OneLine(fmt.Sprintf(format, args...))) }
 	for _, group := range r.AllClusters {
 		line("%s (%s, priority %d). %s.", group.Summary, group.Engine, group.Priority, group.Action)
-		for _, issue := range group.Issues {
+		for i, issue := range group.Issues {
+			// One more issue takes no more room than saying that it is there.
+			if rest := len(group.Issues) - i; i == ShownPerCluster && rest > 1 && !all {
+				line("  and %d more; --all shows them", rest)
+				break
+			}
 			line("  %s:%d:%d  %s  %s", issue.File, issue.Line, issue.Column, issue.Severity, cmp.Or(issue.FullMessage, issue.Message))
 		}
 		line("")

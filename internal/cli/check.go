@@ -23,6 +23,7 @@ var checkFormats = []string{"text", "json", "github", "sarif"}
 type checkOptions struct {
 	format         string
 	failOnPriority int
+	all            bool
 	engines        app.Options
 }
 
@@ -55,6 +56,7 @@ Exits 1 on issues, 2 if there are none but something could not be checked, else 
 	flags := cmd.Flags()
 	flags.StringVarP(&options.format, "format", "f", "text", "output `FORMAT`: "+strings.Join(checkFormats, ", "))
 	flags.IntVar(&options.failOnPriority, "fail-on-priority", cluster.LeastUrgent, "exit 1 only for clusters of priority `N` or more urgent; 1 is the most")
+	flags.BoolVar(&options.all, "all", false, fmt.Sprintf("as text, show every issue, and not only the first %d of each cluster", check.ShownPerCluster))
 	registerEngineFlags(flags, &options.engines)
 	return cmd
 }
@@ -97,7 +99,7 @@ func (o *checkOptions) run(cmd *cobra.Command, project *app.App, paths []string)
 func (o *checkOptions) print(out io.Writer, found *check.Report, dir string) error {
 	switch o.format {
 	case "text":
-		return found.WriteText(out)
+		return found.WriteText(out, o.all)
 	case "json":
 		return printIndented(out, found.Response)
 	}

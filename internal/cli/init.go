@@ -114,6 +114,11 @@ func (r *initRun) setUpConfig(ctx context.Context, root *workspace.Root) error {
 		return err
 	}
 	fmt.Fprintf(r.out, "Engines in use: %s.\n", cmp.Or(strings.Join(engines, ", "), "none"))
+	if file, text := project.SolhintStarter(ctx); text != "" {
+		if err := r.offer(ctx, "A Solhint config with the style rules off", setup.Change{Path: root.Abs(file), After: text}, text); err != nil {
+			return err
+		}
+	}
 	if existing := checker.ExistingConfig(); existing != "" {
 		fmt.Fprintf(r.out, "%s stays as it is.\n", existing)
 		return nil

@@ -24,6 +24,12 @@ type Fixer interface {
 	Fix(ctx context.Context, request Request) (Fixed, error)
 }
 
+// Tunable is an engine whose rules take their levels from this program's own config.
+type Tunable interface {
+	// TunableRules lists the ids that Request.Levels may hold.
+	TunableRules() []string
+}
+
 // Layout is an engine that knows where its ecosystem installs other people's code.
 type Layout interface {
 	// Dependencies returns a test for the folders that hold such code. It serves one job.
@@ -41,6 +47,8 @@ type Request struct {
 	ConfigFile string
 	// Rule, if set, limits the findings to one rule's. Syntax errors always count.
 	Rule string
+	// Levels holds the severities that the project sets for the rules of a Tunable engine.
+	Levels map[string]Severity
 	// Unsafe makes Fix apply the fixes that it would withhold as unsafe.
 	Unsafe bool
 	// Progress, if set, is told how many files are done. Several goroutines may call it at once.

@@ -45,7 +45,9 @@ type Finding struct {
 	Line, Column int
 	Message      string
 	Related      []Related `json:"-"`
-	Fix          *Fix
+	// Covers lists the rules of other engines that say the same at this finding's places.
+	Covers []string `json:"-"`
+	Fix    *Fix
 }
 
 // Span is the bytes of Source from Start up to End. It carries the whole text,

@@ -33,9 +33,42 @@ func Merge(results ...Result) Result {
 	return merged
 }
 
-// SaySyntaxErrorsOnce drops a file's syntax errors from the results after one that has them in the
+// SayOnce drops from later results what an earlier one has said already.
+func SayOnce(results ...*Result) {
+	saySyntaxErrorsOnce(results)
+	dropCovered(results)
+}
+
+// dropCovered drops each finding on a line at which another, that covers its rule, points.
+func dropCovered(results []*Result) {
+	type place struct {
+		path, rule string
+		line       int
+	}
+	covered := map[place]bool{}
+	for _, result := range results {
+		for i, file := range result.Files {
+			isCovered := func(f Finding) bool { return covered[place{file.Path, f.Rule, f.Line}] }
+			if len(covered) > 0 && slices.ContainsFunc(file.Findings, isCovered) {
+				result.Files[i].Findings = slices.DeleteFunc(slices.Clone(file.Findings), isCovered)
+			}
+			for _, f := range file.Findings {
+				for _, rule := range f.Covers {
+					for _, other := range append([]Related{{Span: f.Span}}, f.Related...) {
+						first := strings.Count(other.Span.Source[:other.Span.Start], "\n") + 1
+						for line := range strings.Count(other.Span.Source[other.Span.Start:other.Span.End], "\n") + 1 {
+							covered[place{cmp.Or(other.Path, file.Path), rule, first + line}] = true
+						}
+					}
+				}
+			}
+		}
+	}
+}
+
+// saySyntaxErrorsOnce drops a file's syntax errors from the results after one that has them in the
 // class SyntaxError. In those the file is then Partial.
-func SaySyntaxErrorsOnce(results ...*Result) {
+func saySyntaxErrorsOnce(results []*Result) {
 	said := map[string]bool{}
 	for _, result := range results {
 		for i, file := range result.Files {

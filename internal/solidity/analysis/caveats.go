@@ -10,7 +10,8 @@ import (
 )
 
 // caveats says what could not be judged. Loaded lists the checked files, and then all that they import.
-func (r *run) caveats(files []lint.File, checked, loaded []string) []string {
+// Skipped names the functions that were too large for the bug rules.
+func (r *run) caveats(files []lint.File, checked, loaded, skipped []string) []string {
 	caveats := r.code.Gaps(loaded)
 	isChecked := map[string]bool{}
 	for _, name := range checked {
@@ -24,6 +25,9 @@ func (r *run) caveats(files []lint.File, checked, loaded []string) []string {
 	}
 	if len(broken) > 0 {
 		caveats = append(caveats, "some imported files cannot be read or have syntax errors, which may hide others; check "+report.Some(slices.Sorted(maps.Keys(broken))))
+	}
+	if len(skipped) > 0 {
+		caveats = append(caveats, "too large or too deeply nested to be analysed in full for bugs: "+report.Some(skipped))
 	}
 	if !slices.ContainsFunc(files, func(file lint.File) bool {
 		return slices.ContainsFunc(file.Findings, func(f lint.Finding) bool { return f.Class >= lint.CompileError })

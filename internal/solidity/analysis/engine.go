@@ -1,10 +1,12 @@
-// Package analysis is the "solidity" engine, which judges code by what it means: it reports what the compiler would refuse.
+// Package analysis is the "solidity" engine, which judges code by what it means: it reports what the compiler would refuse,
+// and the bugs that would lose money.
 package analysis
 
 import (
 	"context"
 
 	"github.com/solhint-mcp/solhint-mcp/internal/lint"
+	"github.com/solhint-mcp/solhint-mcp/internal/solidity/bugs"
 	"github.com/solhint-mcp/solhint-mcp/internal/solidity/codebase"
 	"github.com/solhint-mcp/solhint-mcp/internal/solidity/compile"
 	"github.com/solhint-mcp/solhint-mcp/internal/workspace"
@@ -30,7 +32,19 @@ func (Engine) Rules() []lint.RuleDoc {
 		doc, _ := compile.Explain(id)
 		docs = append(docs, doc)
 	}
+	for _, rule := range bugs.All {
+		docs = append(docs, rule.Doc())
+	}
 	return docs
+}
+
+// TunableRules implements lint.Tunable.
+func (Engine) TunableRules() []string {
+	ids := make([]string, len(bugs.All))
+	for i, rule := range bugs.All {
+		ids[i] = rule.ID
+	}
+	return ids
 }
 
 // Lint implements lint.Engine. The result also has each file that imports a requested one, and does not compile.

@@ -9,6 +9,7 @@ import (
 
 	"github.com/solhint-mcp/solhint-mcp/internal/lint"
 	"github.com/solhint-mcp/solhint-mcp/internal/parallel"
+	"github.com/solhint-mcp/solhint-mcp/internal/solidity/bugs"
 	"github.com/solhint-mcp/solhint-mcp/internal/solidity/codebase"
 	"github.com/solhint-mcp/solhint-mcp/internal/solidity/compile"
 	"github.com/solhint-mcp/solhint-mcp/internal/solidity/sema"
@@ -21,8 +22,14 @@ type run struct {
 	ctx     context.Context
 	request lint.Request
 	code    *codebase.Codebase
-	// idle holds the programs that no goroutine is using. Each remembers what it has worked out.
-	idle chan *sema.Program
+	// idle holds the workers that no goroutine is using.
+	idle chan *worker
+}
+
+// worker serves one goroutine at a time, and remembers what it has worked out.
+type worker struct {
+	program *sema.Program
+	bugs    *bugs.Checker
 }
 
 func (e Engine) start(ctx context.Context, request lint.Request) *run {
@@ -33,17 +40,18 @@ func (e Engine) start(ctx context.Context, request lint.Request) *run {
 	}
 	return &run{
 		Engine: e, ctx: ctx, request: request,
-		code: codebase.Open(ctx, e.Root, e.Store, request.Edited), idle: make(chan *sema.Program, runtime.GOMAXPROCS(0)),
+		code: codebase.Open(ctx, e.Root, e.Store, request.Edited), idle: make(chan *worker, runtime.GOMAXPROCS(0)),
 	}
 }
 
-func (r *run) lint(withImporters bool) (lint.Result, error) {
+// lint checks the requested files. In full, it also looks for bugs in them, and compiles the files that import them.
+func (r *run) lint(inFull bool) (lint.Result, error) {
 	if len(r.request.Paths) > 1 {
 		r.code.Files() // The listing is needed anyway, and gives identities for nothing.
 	}
 	files, identities := r.requested()
 	asked := len(files)
-	if withImporters {
+	if inFull {
 		for _, importer := range r.code.Importers(identities) {
 			if r.request.Ignored == nil || !r.request.Ignored(importer) {
 				files, identities = append(files, lint.File{Path: importer}), append(identities, importer)
@@ -52,6 +60,7 @@ func (r *run) lint(withImporters bool) (lint.Result, error) {
 	}
 	loaded := r.code.Load(identities)
 	var done atomic.Int64
+	skipped := make([][]string, len(files))
 	errs := parallel.Each(r.ctx, len(files), func(i int) error {
 		if r.request.Progress != nil {
 			defer func() { r.request.Progress(int(done.Add(1)), len(files)) }()
@@ -62,21 +71,26 @@ func (r *run) lint(withImporters bool) (lint.Result, error) {
 		if _, err := r.code.Text(identities[i]); err != nil {
 			return err
 		}
-		program := r.program()
-		files[i].Findings = r.check(program, program.Unit(identities[i]), i < asked)
-		r.rest(program) // Not after a panic, which may leave it half changed.
+		w := r.worker()
+		unit := w.program.Unit(identities[i])
+		files[i].Findings = r.check(w.program, unit, i < asked)
+		if inFull && i < asked {
+			found := r.findBugs(w, unit)
+			files[i].Findings, skipped[i] = append(files[i].Findings, found.Findings...), found.Skipped
+		}
+		r.rest(w) // Not after a panic, which may leave it half changed.
 		return nil
 	})
 	if err := r.ctx.Err(); err != nil {
 		return lint.Result{}, err
 	}
-	result := lint.Result{Engine: "native compile checks"}
+	result := lint.Result{Engine: "native compile checks and bug rules"}
 	for i, file := range files {
 		if file.Err = errs[i]; i < asked || file.Err != nil || len(file.Findings) > 0 {
 			result.Files = append(result.Files, file)
 		}
 	}
-	result.Caveats = r.caveats(result.Files, identities, loaded)
+	result.Caveats = r.caveats(result.Files, identities, loaded, slices.Concat(skipped...))
 	return result, nil
 }
 
@@ -96,18 +110,21 @@ func (r *run) requested() (files []lint.File, identities []string) {
 	return files, identities
 }
 
-func (r *run) program() *sema.Program {
+func (r *run) worker() *worker {
 	select {
-	case program := <-r.idle:
-		return program
+	case w := <-r.idle:
+		return w
 	default:
-		return sema.New(r.code)
+		w := &worker{program: sema.New(r.code)}
+		w.bugs = bugs.NewChecker(w.program)
+		w.bugs.HasHeirs = func(contract *syntax.Node) bool { return r.hasHeirs(w.program, contract) }
+		return w
 	}
 }
 
-func (r *run) rest(program *sema.Program) {
+func (r *run) rest(w *worker) {
 	select {
-	case r.idle <- program:
+	case r.idle <- w:
 	default:
 	}
 }

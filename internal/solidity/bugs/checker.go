@@ -50,7 +50,7 @@ func (c *Checker) Check(u *sema.Unit, levels Levels) Result {
 			if muted == nil {
 				muted = readDirectives(u.File)
 			}
-			if finding.Rule, finding.Severity = rule.ID, severity; !muted.mutes(rule, finding) {
+			if finding.Rule, finding.Severity, finding.Class, finding.Covers = rule.ID, severity, lint.Bug, rule.Solhint; !muted.mutes(rule, finding) {
 				result.Findings = append(result.Findings, finding)
 			}
 		}

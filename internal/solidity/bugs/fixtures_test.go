@@ -91,7 +91,7 @@ func TestExamples(t *testing.T) {
 	}
 }
 
-func TestRulePageIsCurrent(t *testing.T) {
+func TestRulesPageIsCurrent(t *testing.T) {
 	var page strings.Builder
 	page.WriteString("# Bug rules\n\n<!-- Generated from the rules by `make docs`. -->\n\n" +
 		"The `solidity` engine runs these rules. [Finding bugs](bugs.md) says how to set their levels and how to silence a finding.\n" +

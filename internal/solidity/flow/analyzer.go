@@ -42,6 +42,8 @@ type Analyzer struct {
 	serials   uint64
 	// allowance is the work that is left for the current file.
 	allowance int
+	// summarized is the contract that the allowance is for, if it is not for a file.
+	summarized *syntax.Node
 }
 
 // New makes an analyzer.

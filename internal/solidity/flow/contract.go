@@ -66,9 +66,12 @@ func (a *Analyzer) File(u *sema.Unit) []*Contract {
 		}
 	}
 	// A function that another one here calls is judged with what that one passes to it.
-	called := map[*syntax.Node]bool{}
+	called, declared := map[*syntax.Node]bool{}, map[string]bool{}
+	for _, function := range u.All(syntax.Function) {
+		declared[function.Name] = true
+	}
 	for _, call := range u.All(syntax.Call) {
-		if callee := call.First(); callee.Kind == syntax.Ident {
+		if callee := call.First(); callee.Kind == syntax.Ident && declared[callee.Name] {
 			if decl := a.Ref(callee); decl.Is(syntax.Function) && !decl.Contains(call) {
 				called[decl] = true
 			}

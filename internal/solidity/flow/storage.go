@@ -63,7 +63,7 @@ func (v *Var) String() string {
 	case v.Parent != nil && v.Decl == nil:
 		return v.Parent.String()
 	case v.Parent != nil && v.Parent.Parent == nil && v.Parent.Decl == nil:
-		if v.Decl.Parent.Count(syntax.Field) == 1 && v.Parent.label != "" {
+		if wrapper := v.Decl.Parent; wrapper.Count(syntax.Field) == 1 && wrapper.Parent.Has(syntax.Library) && v.Parent.label != "" {
 			return v.Parent.label
 		}
 		return v.Decl.Parent.Name + "." + v.Decl.Name

@@ -10,20 +10,23 @@ import (
 // Summary says in a few words what an entry point does.
 type Summary struct {
 	// Callers is "anyone", "anyone, once", "unclear", or the addresses and lists that the caller is checked against.
-	Callers       string
-	Reads, Writes []string
+	Callers string   `json:"callers"`
+	Reads   []string `json:"reads"`
+	Writes  []string `json:"writes"`
 	// Calls holds those of "calls out", "sends ether", "delegatecall", "creates" and "selfdestruct" that apply.
-	Calls []string
+	Calls []string `json:"calls"`
 	// Partial is true if it runs code that cannot be read, or too much of it, so that the lists may be short.
-	Partial bool
+	Partial bool `json:"partial,omitempty"`
 }
 
-// Summarize describes a function as it runs in a contract.
+// Anyone is the Callers of a function that checks nothing about its caller.
+const Anyone = "anyone"
+
+// Summarize describes a function that has a body, as it runs in a contract.
 func (a *Analyzer) Summarize(contract, function *syntax.Node) Summary {
-	if function.Child(syntax.Body) == nil {
-		return Summary{Callers: "unclear", Partial: true}
+	if a.summarized != contract {
+		a.summarized, a.allowance = contract, fileWork+workPerNode*contract.File.NodeCount()
 	}
-	a.allowance = MaxWork
 	t := a.trace(contract, function)
 	summary := Summary{Callers: t.callers(), Partial: t.Partial || t.Has(Unknown)}
 	for _, load := range t.Loads {
@@ -59,7 +62,7 @@ func (c *Call) effect() string {
 
 func distinct(names []string) []string {
 	slices.Sort(names)
-	return slices.Compact(names)
+	return append([]string{}, slices.Compact(names)...)
 }
 
 // outermost names the state variable that holds v, or its field in a namespace.
@@ -73,7 +76,7 @@ func (v *Var) outermost() string {
 func (t *Trace) callers() string {
 	switch t.Entrance() {
 	case Open:
-		return "anyone"
+		return Anyone
 	case Once:
 		return "anyone, once"
 	case Unclear:

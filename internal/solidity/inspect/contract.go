@@ -1,11 +1,13 @@
 package inspect
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/solhint-mcp/solhint-mcp/internal/report"
+	"github.com/solhint-mcp/solhint-mcp/internal/solidity/flow"
 	"github.com/solhint-mcp/solhint-mcp/internal/solidity/sema"
 	"github.com/solhint-mcp/solhint-mcp/internal/solidity/syntax"
 )
@@ -22,8 +24,16 @@ type Contract struct {
 	MethodIdentifiers      map[string]string `json:"methodIdentifiers"`
 	StorageLayout          sema.LayoutJSON   `json:"storageLayout"`
 	TransientStorageLayout sema.LayoutJSON   `json:"transientStorageLayout"`
+	// EntryPoints lists the functions that have code. Getters are not among them.
+	EntryPoints []EntryPoint `json:"entryPoints"`
 	// Incomplete says why some of the above is missing, if any is.
 	Incomplete []string `json:"incomplete,omitempty"`
+}
+
+// EntryPoint says who may call a function, and what it does.
+type EntryPoint struct {
+	Signature string `json:"signature"`
+	flow.Summary
 }
 
 // Contract describes the contract called name. Either that or file may be "".
@@ -33,7 +43,7 @@ func (in *Inspector) Contract(file, name string) (*Contract, error) {
 		return nil, err
 	}
 	p := in.program
-	c := &Contract{Name: decl.Name, Path: in.pathOf(decl)}
+	c := &Contract{Name: decl.Name, Path: in.pathOf(decl), EntryPoints: []EntryPoint{}}
 	c.Title = fmt.Sprintf("%s %s, at %s", kindOf(decl), decl.Name, in.place(decl))
 	notes := in.notes([]string{c.Path})
 
@@ -88,9 +98,45 @@ func (in *Inspector) addEntries(c *Contract, contract *syntax.Node) {
 		c.add("Created with:", in.entry(sema.Entry{Decl: constructor}))
 	}
 	heading := report.Count(len(entries), "entry point") + ":"
+	analyzer := flow.New(p)
 	for _, entry := range entries {
-		c.add(heading, in.entry(entry))
+		line := in.entry(entry)
+		if entry.Decl.Child(syntax.Body) != nil {
+			summary := analyzer.Summarize(contract, entry.Decl)
+			c.EntryPoints = append(c.EntryPoints, EntryPoint{cmp.Or(entry.Signature, unsigned(entry.Decl)), summary})
+			line += effects(entry.Decl, summary)
+		}
+		c.add(heading, line)
 	}
+}
+
+// unsigned names an entry point that has no signature.
+func unsigned(decl *syntax.Node) string {
+	if decl.Has(syntax.Receive) {
+		return "receive"
+	}
+	return cmp.Or(decl.Name, "fallback")
+}
+
+// effects is such as "; callers: owner; writes fee, cap; calls out". For a view that anyone may call, it leaves the callers out.
+func effects(function *syntax.Node, summary flow.Summary) string {
+	var parts []string
+	if summary.Callers != flow.Anyone || sema.MutabilityOf(function) > sema.View {
+		parts = append(parts, "callers: "+summary.Callers)
+	}
+	const mostNames = 8
+	if names := summary.Writes; len(names) > mostNames {
+		parts = append(parts, fmt.Sprintf("writes %s and %d more", strings.Join(names[:mostNames-1], ", "), len(names)-mostNames+1))
+	} else if len(names) > 0 {
+		parts = append(parts, "writes "+strings.Join(names, ", "))
+	}
+	if len(summary.Calls) > 0 {
+		parts = append(parts, strings.Join(summary.Calls, ", "))
+	}
+	if summary.Partial {
+		parts = append(parts, "runs code that could not be followed")
+	}
+	return strings.Join(append([]string{""}, parts...), "; ")
 }
 
 // entry is such as "0x40c10f19 mint(address,uint256) returns (bool) onlyOwner, in Token:31".

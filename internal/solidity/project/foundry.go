@@ -5,9 +5,11 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"path"
 	"slices"
 	"strings"
 
+	"github.com/bmatcuk/doublestar/v4"
 	"github.com/pelletier/go-toml/v2"
 )
 
@@ -26,10 +28,30 @@ type foundry struct {
 	SolcVersion       string        `toml:"solc_version"`
 	EVMVersion        string        `toml:"evm_version"`
 	Restrictions      []restriction `toml:"compilation_restrictions"`
+	Lint              lintTable
 	// usesSoldeer is true if the file has a table of dependencies.
 	usesSoldeer bool
 	// err says why the settings are only the defaults.
 	err error
+}
+
+// lintTable is what the [lint] table of a foundry.toml leaves out.
+type lintTable struct {
+	Rules []string `toml:"exclude_lints"`
+	Files []string `toml:"ignore"`
+}
+
+// LintExclusions lists the lints that the file's package turns off, and says whether it leaves out the whole file.
+func (m *Model) LintExclusions(file string) (rules []string, isIgnored bool) {
+	dir := m.Package(file).Dir
+	f := m.foundry(dir)
+	if f == nil {
+		return nil, false
+	}
+	return f.Lint.Rules, slices.ContainsFunc(f.Lint.Files, func(glob string) bool {
+		glob = path.Clean(glob)
+		return doublestar.MatchUnvalidated(glob, m.relative(dir, file)) || holds(m.join(dir, glob), file)
+	})
 }
 
 // restriction narrows the compiler for the files that match a glob.
@@ -90,6 +112,11 @@ func (m *Model) readFoundry(dir string, into *foundry) error {
 		}
 	}
 	settings := table{}
+	for _, document := range []table{base, own} { // [lint] may stand outside the profiles.
+		if section, ok := document["lint"].(table); ok {
+			settings["lint"] = section
+		}
+	}
 	for _, name := range names {
 		layer := profile(base, name)
 		for key, value := range profile(own, name) {
