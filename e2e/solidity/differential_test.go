@@ -4,6 +4,7 @@ package solidity
 
 import (
 	"encoding/json"
+	"flag"
 	"maps"
 	"os"
 	"os/exec"
@@ -16,6 +17,8 @@ import (
 	"github.com/solhint-mcp/solhint-mcp/e2e/harness"
 	"github.com/solhint-mcp/solhint-mcp/internal/solidity/fixture"
 )
+
+var record = flag.Bool("record", false, "write what Solhint gives into the fixtures on which it differs")
 
 type finding struct {
 	FilePath, RuleID, Severity string
@@ -118,16 +121,32 @@ func TestFixturesMatchSolhintOrSayHowTheyDiffer(t *testing.T) {
 	var reports [][]string
 	runScript(t, "oracle.mjs", folders, &reports)
 	for i, f := range fixtures {
-		ours := strings.FieldsFunc(f.Want[fixture.Findings], func(r rune) bool { return r == '\n' })
-		slices.Sort(ours)
-		slices.Sort(reports[i])
-		switch agree := slices.Equal(ours, reports[i]); {
-		case f.Differs == "" && !agree:
-			t.Errorf("%s:\n   ours %q\nSolhint %q", f.Name, ours, reports[i])
-		case f.Differs != "" && (agree || !isListed(t, f.Differs)):
+		ours, theirs := places(f.Want[fixture.Findings]), places(strings.Join(reports[i], "\n"))
+		recorded, isRecorded := f.Want[fixture.Solhint]
+		switch {
+		case f.Differs == "" && (ours != theirs || isRecorded):
+			t.Errorf("%s says that Solhint agrees:\n   ours %q\nSolhint %q", f.Name, ours, theirs)
+		case f.Differs == "":
+		case ours == theirs || !isListed(t, f.Differs):
 			t.Errorf("%s: Solhint agrees, or docs/solhint.md does not list %q", f.Name, f.Differs)
+		case *record:
+			f.Want[fixture.Solhint] = theirs
+			must(t, f.Save())
+		case !isRecorded || recorded != theirs:
+			t.Errorf("%s: Solhint gives %q, not %q; record it with -record", f.Name, theirs, recorded)
 		}
 	}
+}
+
+// places sorts a list of findings, and drops the messages, which the two tools word differently.
+func places(findings string) string {
+	var lines []string
+	for line := range strings.Lines(findings) {
+		place, _, _ := strings.Cut(strings.TrimSpace(line), ": ")
+		lines = append(lines, place+"\n")
+	}
+	slices.Sort(lines)
+	return strings.Join(lines, "")
 }
 
 func TestTestFolderRuleMatchesSolhint(t *testing.T) {

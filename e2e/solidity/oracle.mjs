@@ -10,7 +10,7 @@ function lint(folder) {
       .processStr(readFileSync("input.sol", "utf8"), config, "input.sol")
       .messages.map((m) => `${m.line}:${m.column} ${m.severity === 2 ? "error" : "warning"} ${m.ruleId ?? "syntax"}`);
   } catch (error) {
-    return [`crash: ${error.message}`];
+    return [`crash ${error.name}`];
   }
 }
 

@@ -2,8 +2,12 @@ package solidity
 
 import (
 	"context"
+	"encoding/json"
 	"flag"
 	"fmt"
+	"maps"
+	"path"
+	"slices"
 	"strings"
 	"testing"
 
@@ -35,7 +39,7 @@ func newProject(t testing.TB, files map[string]string) *Engine {
 func list(findings []lint.Finding) string {
 	var out strings.Builder
 	for _, f := range findings {
-		fmt.Fprintf(&out, "%d:%d %s %s\n", f.Line, f.Column, f.Severity, f.Label())
+		fmt.Fprintf(&out, "%d:%d %s %s: %s\n", f.Line, f.Column, f.Severity, f.Label(), f.Message)
 	}
 	return out.String()
 }
@@ -90,7 +94,11 @@ func TestFixtures(t *testing.T) {
 			t.Parallel()
 			got := outcomeOf(t, f.Project)
 			if *update {
-				if err := f.Save(got); err != nil {
+				if recorded, ok := f.Want[fixture.Solhint]; ok {
+					got[fixture.Solhint] = recorded
+				}
+				f.Want = got
+				if err := f.Save(); err != nil {
 					t.Fatal(err)
 				}
 				return
@@ -116,19 +124,44 @@ func TestFixtures(t *testing.T) {
 }
 
 func TestFixturesCoverEveryRuleAndFix(t *testing.T) {
-	var found, fixed string
+	found, fixed := "", map[string]int{}
 	for _, f := range fixture.All(t) {
-		if found += f.Want[fixture.Findings]; f.Want[fixture.Fixed]+f.Want[fixture.Unsafe] != "" {
-			fixed += f.Want[fixture.Findings]
+		found += f.Want[fixture.Findings]
+		if f.Want[fixture.Fixed]+f.Want[fixture.Unsafe] == "" {
+			continue
 		}
+		result, err := newProject(t, f.Project).Fix(t.Context(), lint.Request{Paths: []string{fixture.Input}, Unsafe: true})
+		if err != nil {
+			t.Fatal(err)
+		}
+		maps.Copy(fixed, result.Counts)
 	}
 	for _, rule := range rules.All {
 		// This one depends on the file's folder, which its example covers.
-		if !strings.Contains(found, " "+rule.ID+"\n") && rule.ID != "foundry-no-block-time-number" {
+		if !strings.Contains(found, " "+rule.ID+": ") && rule.ID != "foundry-no-block-time-number" {
 			t.Errorf("no fixture triggers %s", rule.ID)
 		}
-		if rule.Fix != "" && !strings.Contains(fixed, " "+rule.ID+"\n") {
+		if rule.Fix != "" && fixed[rule.ID] == 0 {
 			t.Errorf("no fixture shows the fix of %s", rule.ID)
+		}
+	}
+}
+
+func TestFixturesLieWithTheirRule(t *testing.T) {
+	for _, f := range fixture.All(t) {
+		var settings struct {
+			Extends any
+			Rules   map[string]any
+		}
+		if err := json.Unmarshal([]byte(f.Project[".solhint.json"]), &settings); err != nil {
+			t.Fatal(f.Name, err)
+		}
+		want := "several"
+		if ids := slices.Collect(maps.Keys(settings.Rules)); len(ids) == 1 && settings.Extends == nil {
+			want = ids[0]
+		}
+		if path.Dir(f.Name) != want {
+			t.Errorf("move %s to testdata/%s", f.Name, want)
 		}
 	}
 }
