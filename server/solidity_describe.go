@@ -41,6 +41,7 @@ func (s *server) getConfig(ctx context.Context, c *call) (*mcp.CallToolResult, e
 			doc.add("", "Plugins: "+strings.Join(setup.Plugins, ", "))
 		}
 		doc.addDegraded(setup.Degraded)
+		doc.addNotes(setup.Caveats)
 		doc.add("Excluded:", setup.Exclusions...)
 		doc.addSettings(report.Count(len(setup.Rules), "rule")+" on:", setup.Rules)
 		for _, variant := range setup.Variants {

@@ -92,7 +92,7 @@ func (s *server) lintDocument(result lint.Result, subject, rule, fixTool string)
 	}
 	doc.title += ". Ran: " + result.Engine + "."
 	if result.Slow && !s.advisedBundled.Swap(true) {
-		doc.title += "\nThe server's --bundled-solhint flag would run these rules natively, hundreds of times faster."
+		doc.title += "\nThe native engine is hundreds of times faster: solhint-mcp init compares the two and offers it, and --bundled-solhint forces it."
 	}
 	doc.overview = ruleTable(result.Files)
 	doc.addFindings(result, false)

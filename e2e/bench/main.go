@@ -20,6 +20,7 @@ var suites = []suite{
 	{"growth", benchGrowth},
 	{"compile", benchCompile},
 	{"workers", benchWorkers},
+	{"plugins", benchPlugins},
 	{"startup", benchStartup},
 	{"protobuf", benchProtobuf},
 	{"check", benchCheck},

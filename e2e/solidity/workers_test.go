@@ -22,8 +22,9 @@ func TestTheProjectsSolhintRunsAndFollowsUpgrades(t *testing.T) {
 	t.Parallel()
 	// Only Solhint 6.2 has this rule.
 	top := withSolhint(t, "solhint-6.1.0", map[string]string{
-		"packages/core/.solhintrc.yml": "rules:\n  explicit-types: error\n  no-unchecked-calls: warn\n  import-path-check: warn\n",
-		"packages/core/A.sol":          "import \"./B.sol\";\ncontract A { uint a; function f(address to) external { to.call(\"\"); } }\n",
+		"packages/core/.solhint.json": `{"rules": {"explicit-types": "error", "no-unchecked-calls": "warn", "import-path-check": "warn"}}`,
+		"packages/core/" + settings:   `{"rules": {"unchecked-call": "off"}}`,
+		"packages/core/A.sol":         "import \"./B.sol\";\ncontract A { uint a; function f(address to) external { to.call(\"\"); } }\n",
 	})
 	dir := filepath.Join(top, "packages", "core")
 	client := harness.Connect(t, dir)
@@ -40,7 +41,7 @@ func TestTheProjectsSolhintRunsAndFollowsUpgrades(t *testing.T) {
 	}
 
 	must(t, harness.Link(top, "solhint", "solhint"))
-	harness.Contains(t, lint(), "1 error, 2 warnings", "the project's Solhint 6.2.4", "no-unchecked-calls: Return value")
+	harness.Contains(t, lint(), "2 errors, 2 warnings", "import-path-check", "the project's Solhint 6.2.4", "no-unchecked-calls: Return value")
 	harness.WriteFiles(t, dir, map[string]string{"B.sol": ""})
 	harness.Contains(t, lint(), "1 error, 1 warning")
 	text, _ = client.Text(t, "explain_rule", args{"ruleId": "no-unchecked-calls"})
@@ -48,11 +49,11 @@ func TestTheProjectsSolhintRunsAndFollowsUpgrades(t *testing.T) {
 	text, _ = client.Text(t, "fix_file", args{"filePath": "A.sol"})
 	harness.Contains(t, text, "+contract A { uint256 a;", "no-unchecked-calls: Return value")
 	text, _ = client.Text(t, "lint_solidity", args{"code": "contract A { uint a = ; }"})
-	harness.Contains(t, text, "1:23 error syntax")
+	harness.Contains(t, text, "1 error, 0 warnings", "1:23 error solc-6933")
 	harness.Contains(t, harness.Run(t, dir, harness.Binary(), "lint").Stdout, "Rule is set with explicit type")
 
-	must(t, harness.Link(top, "solhint", "solhint-6.0.3"))
-	harness.Contains(t, lint(), "Solhint 6.0.3", harness.Peer("solhint-6.0.3"), ">=6.1.0 <7.0.0", "--bundled-solhint")
+	installAncientSolhint(t, top)
+	harness.Contains(t, lint(), "Solhint 3.6.2", filepath.Join("node_modules", "solhint"), ">=4.0.0 <7.0.0", "--bundled-solhint")
 	harness.Contains(t, harness.Run(t, dir, harness.Binary(), "lint", "--bundled-solhint").Stdout, "Write uint256")
 }
 
@@ -192,7 +193,7 @@ func TestNoProjectCodeRunsNone(t *testing.T) {
 func TestASlowRunAdvisesTheNativeEngineOnce(t *testing.T) {
 	t.Parallel()
 	dir := withSolhint(t, "solhint", map[string]string{
-		"A.sol": implicit, ".solhintrc.js": `for (const end = Date.now() + 2100; Date.now() < end; ); module.exports = {extends: "solhint:recommended"}`,
+		"A.sol": implicit, "solhint.config.cjs": `for (const end = Date.now() + 1100; Date.now() < end; ); module.exports = {extends: "solhint:recommended"}`,
 	})
 	client := harness.Connect(t, dir)
 	for _, want := range []bool{true, false} {

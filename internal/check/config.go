@@ -87,7 +87,7 @@ func parseConfig(name, text string, engines, rules []string) (config, error) {
 		}
 	}
 	if err := cmp.Or(
-		onlyKeys(top, "key", []string{"engines", "ignore", "rules", "timeoutsMs", "release", "$schema"}),
+		onlyKeys(top, "key", []string{"engines", "ignore", "rules", "timeoutsMs", "solhint", "release", "$schema"}),
 		onlyKeys(switches, "engine", engines),
 		onlyKeys(milliseconds, "engine", engines),
 	); err != nil {

@@ -23,7 +23,7 @@ import (
 )
 
 func newInitCommand() *cobra.Command {
-	var yes bool
+	var yes, noProjectCode bool
 	var clients []string
 	cmd := &cobra.Command{
 		Use:   "init",
@@ -35,7 +35,7 @@ With no terminal and no --yes, it prints snippets and writes nothing.`,
   solhint-mcp init --client claude-code,cursor --yes`,
 		Args: noArguments,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			run := initRun{out: cmd.OutOrStdout(), stderr: cmd.ErrOrStderr(), yes: yes}
+			run := initRun{out: cmd.OutOrStdout(), stderr: cmd.ErrOrStderr(), yes: yes, noProjectCode: noProjectCode}
 			if isTerminal(cmd.InOrStdin()) && isTerminal(run.out) {
 				run.answers = bufio.NewReader(cmd.InOrStdin())
 			}
@@ -43,6 +43,7 @@ With no terminal and no --yes, it prints snippets and writes nothing.`,
 		},
 	}
 	cmd.Flags().BoolVarP(&yes, "yes", "y", false, "make every change without asking")
+	cmd.Flags().BoolVar(&noProjectCode, "no-project-code", false, "run neither the project's Solhint nor its JavaScript configs")
 	cmd.Flags().StringSliceVar(&clients, "client", nil,
 		"set up these `CLIENTS`, found or not: claude-code, cursor, codex, gemini, devin, windsurf, vscode, claude-desktop, antigravity")
 	return cmd
@@ -51,6 +52,8 @@ With no terminal and no --yes, it prints snippets and writes nothing.`,
 type initRun struct {
 	out, stderr io.Writer
 	yes         bool
+	// noProjectCode keeps the project's Solhint from being tried.
+	noProjectCode bool
 	// answers is nil with no terminal.
 	answers *bufio.Reader
 	failed  bool
@@ -74,6 +77,9 @@ func (r *initRun) setUp(ctx context.Context, clientIDs []string) error {
 		return err
 	}
 	if err := r.setUpConfig(ctx, root); err != nil {
+		return err
+	}
+	if err := r.setUpSolhint(ctx, root); err != nil {
 		return err
 	}
 	if len(clients) == 0 {
@@ -103,7 +109,7 @@ func (r *initRun) setUp(ctx context.Context, clientIDs []string) error {
 }
 
 func (r *initRun) setUpConfig(ctx context.Context, root *workspace.Root) error {
-	project := app.New(root, withState(app.Options{}, r.stderr))
+	project := app.New(root, withState(app.Options{NoProjectCode: r.noProjectCode}, r.stderr))
 	defer project.Close()
 	checker, err := project.Checker()
 	if err != nil {

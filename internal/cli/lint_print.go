@@ -32,11 +32,14 @@ func (f *lintFlags) print(cmd *cobra.Command, dir string, result lint.Result, un
 	for _, problem := range result.Degraded {
 		fmt.Fprintf(cmd.ErrOrStderr(), "%s: warning: %s\n", buildinfo.Name, report.OneLine(problem))
 	}
+	for _, caveat := range result.Caveats {
+		fmt.Fprintf(cmd.ErrOrStderr(), "%s: note: %s\n", buildinfo.Name, report.OneLine(caveat))
+	}
 	formatter, err := report.Lookup(f.format)
 	if err != nil {
 		return err
 	}
-	content := report.Report{Files: result.Files, Degraded: result.Degraded, Failures: unread, Dir: dir}
+	content := report.Report{Files: result.Files, Degraded: result.Degraded, Failures: unread, Notes: result.Caveats, Dir: dir}
 	if f.save {
 		var saved bytes.Buffer
 		if err := errors.Join(formatter.Write(&saved, content), createFile(time.Now().Format("20060102150405")+"_solhintReport.txt", saved.Bytes())); err != nil {

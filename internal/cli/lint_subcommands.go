@@ -78,7 +78,7 @@ func newListRulesCommand(flags *lintFlags) *cobra.Command {
 				if err != nil {
 					return err
 				}
-				for _, problem := range setup.Degraded {
+				for _, problem := range slices.Concat(setup.Degraded, setup.Caveats) {
 					fmt.Fprintf(cmd.ErrOrStderr(), "%s: warning: %s\n", buildinfo.Name, report.OneLine(problem))
 				}
 				fmt.Fprintf(cmd.OutOrStdout(), "Runs: %s\nConfig: %s\n\nRules:\n", setup.Engine, strings.Join(setup.Sources, ", "))

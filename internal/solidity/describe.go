@@ -22,7 +22,7 @@ func (e *Engine) Explain(ctx context.Context, id string) (doc lint.RuleDoc, engi
 			return doc, "", err
 		}
 	}
-	if r.isNative() {
+	if r.isNative() && (native != nil || !r.runsPlugins()) {
 		if native == nil {
 			return doc, "", &UnknownRuleError{ID: id, Known: rules.IDs()}
 		}
@@ -72,6 +72,7 @@ type Setup struct {
 	// Variants lists the other configs that files of the project have.
 	Variants []Variant
 	Degraded []string
+	Caveats  []string
 }
 
 // Variant is a config that some files have in place of the root's.
@@ -89,7 +90,7 @@ func (e *Engine) Describe(ctx context.Context) (Setup, error) {
 	if err != nil {
 		return Setup{}, err
 	}
-	main, err := r.configs.For("")
+	main, err := r.configs.For(config.AnyFile)
 	if err != nil {
 		return Setup{}, err
 	}
@@ -100,7 +101,7 @@ func (e *Engine) Describe(ctx context.Context) (Setup, error) {
 	for _, file := range r.configs.Shadowed() {
 		r.degrade(file + " has no effect, since another config beside it comes first; merge the two")
 	}
-	setup := Setup{Config: main, Exclusions: r.configs.Exclusions}
+	setup := Setup{Config: main, Exclusions: r.configs.Exclusions()}
 	variants := map[*config.Config]int{}
 	for _, t := range r.targets {
 		if t.err != nil {
@@ -114,17 +115,18 @@ func (e *Engine) Describe(ctx context.Context) (Setup, error) {
 			variant.Files = append(variant.Files, t.path)
 		}
 	}
-	if !r.isNative() {
+	variants[main] = 0
+	for own := range variants {
+		if !r.needsWorker(own) {
+			continue
+		}
 		// Solhint warns about a config only when it lints.
-		variants[main] = 0
-		for own := range variants {
-			if file := r.lintWithSolhint(&target{path: "input.sol", config: own}, "contract A {}\n", nil); file.Err != nil {
-				r.degrade(file.Err.Error())
-			}
+		if file := r.lintInWorker(&target{path: "input.sol", config: own}, "contract A {}\n", nil); file.Err != nil {
+			r.degrade(file.Err.Error())
 		}
 	}
 	result := r.result(nil)
-	setup.Engine, setup.Degraded = result.Engine, result.Degraded
+	setup.Engine, setup.Degraded, setup.Caveats = result.Engine, result.Degraded, result.Caveats
 	return setup, ctx.Err()
 }
 

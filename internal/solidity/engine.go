@@ -25,8 +25,10 @@ type Options struct {
 	Root *workspace.Snapshot
 	// ConfigFile and IgnoreFile replace the files that the engine would look for.
 	ConfigFile, IgnoreFile string
-	// Bundled selects the native rules even if the project has its own Solhint.
+	// Bundled selects the native rules even if the project has its own Solhint, and runs no plugin.
 	Bundled bool
+	// Engine, if set, replaces solhint.engine of the project's settings.
+	Engine string
 	// NoProjectCode runs no Solhint, plugin or config script of the project's.
 	NoProjectCode bool
 	// Timeout is the time that the project's code gets for one file.

@@ -31,7 +31,7 @@ func (e *Engine) Fix(ctx context.Context, job lint.Request) (lint.Fixed, error) 
 		type sourceID struct{ path, text string }
 		file, known := reports.Load(sourceID{t.path, source})
 		if !known {
-			file = r.lintWithSolhint(t, source, native)
+			file = r.lintInWorker(t, source, native)
 			reports.Store(sourceID{t.path, source}, file)
 		}
 		return file.(lint.File)
@@ -42,7 +42,7 @@ func (e *Engine) Fix(ctx context.Context, job lint.Request) (lint.Fixed, error) 
 		graph := reader.Graph(ctx, sources)
 		return r.each(nil, func(t *target) lint.File {
 			file := lint.File{Findings: r.lintNatively(t, sources[t.path], graph, true)}
-			if !r.isNative() && len(t.config.Plugins) > 0 && file.Parses() {
+			if r.needsWorker(t.config) && len(t.config.Plugins) > 0 && file.Parses() {
 				file.Findings = append(file.Findings, pluginFindings(solhint(t, sources[t.path], file.Findings))...)
 			}
 			r.spareDependency(t, file.Findings)
@@ -53,13 +53,19 @@ func (e *Engine) Fix(ctx context.Context, job lint.Request) (lint.Fixed, error) 
 		return lint.Fixed{}, err
 	}
 	remaining := outcome.Remaining
-	if !r.isNative() {
+	if slices.ContainsFunc(r.targets, func(t *target) bool { return t.err == nil && r.needsWorker(t.config) }) {
 		final := map[string][]lint.Finding{}
 		for _, file := range remaining {
 			final[file.Path] = file.Findings
 		}
 		remaining, err = r.each(job.Progress, func(t *target) lint.File {
+			if !r.needsWorker(t.config) {
+				return lint.File{Findings: final[t.path]}
+			}
 			file := solhint(t, outcome.Sources[t.path], final[t.path])
+			if r.isNative() { // The last round has the plugins' findings already.
+				return lint.File{Findings: final[t.path], Err: file.Err}
+			}
 			copyFixes(file.Findings, final[t.path])
 			return file
 		})

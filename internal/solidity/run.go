@@ -25,19 +25,21 @@ type run struct {
 	job     lint.Request
 	started time.Time
 
-	configs *config.Loader
+	configs *config.Project
 	// reach is the root, as far as imports may lead from it. It and project are nil if there is no root.
 	reach   *workspace.Snapshot
 	project *project.Model
 	session worker.Session
-	// solhint is the project's own, if that is what runs.
-	solhint worker.Install
+	choice
+	// reader is nil unless the project's Solhint runs.
+	reader  *config.Solhint
 	targets []*target
 	// cached counts the answers of the project's Solhint that came from the cache.
 	cached atomic.Int64
 
 	mu       sync.Mutex
 	degraded []string
+	caveats  []string
 }
 
 // target is one source to lint.
@@ -65,11 +67,11 @@ func (e *Engine) open(ctx context.Context, job lint.Request) (*run, error) {
 	if err := r.chooseSolhint(); err != nil {
 		return nil, err
 	}
-	if job.Code != nil && job.Code.Config != nil {
-		return r, nil
-	}
 	var err error
-	r.configs, err = config.Load(root, config.Options{File: e.options.ConfigFile, IgnoreFile: e.options.IgnoreFile, Evaluate: r.evaluate})
+	if r.reader, err = r.configReader(); err != nil || job.Code != nil && job.Code.Config != nil {
+		return r, err
+	}
+	r.configs, err = config.Load(root, config.Options{File: r.configFile, IgnoreFile: e.options.IgnoreFile, Evaluate: r.evaluate, Solhint: r.reader})
 	return r, err
 }
 
@@ -98,7 +100,7 @@ func (e *Engine) start(ctx context.Context, job lint.Request) (*run, error) {
 func (r *run) configOfCode() (*config.Config, error) {
 	switch code := r.job.Code; {
 	case code.Config != nil:
-		return config.Inline(code.Config)
+		return config.Inline(code.Config, r.reader)
 	case r.configs != nil:
 		return r.configs.For(code.Path)
 	}
@@ -130,6 +132,7 @@ func (r *run) noteProblems(own *config.Config) {
 	r.degrade(own.Problems...)
 	if r.isNative() {
 		r.degrade(own.NativeProblems...)
+		r.notePlugins(own)
 	}
 }
 
@@ -139,6 +142,17 @@ func (r *run) degrade(problems ...string) {
 	for _, problem := range problems {
 		if !slices.Contains(r.degraded, problem) {
 			r.degraded = append(r.degraded, problem)
+		}
+	}
+}
+
+// note tells of something that does not keep the run from being clean.
+func (r *run) note(caveats ...string) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	for _, caveat := range caveats {
+		if !slices.Contains(r.caveats, caveat) {
+			r.caveats = append(r.caveats, caveat)
 		}
 	}
 }
@@ -176,8 +190,8 @@ func (r *run) each(progress func(done, total int), work func(*target) lint.File)
 // lint reports on one source with the engine that the run has chosen.
 func (r *run) lint(t *target, source string, graph *imports.Graph) lint.File {
 	file := lint.File{Findings: r.lintNatively(t, source, graph, false)}
-	if !r.isNative() {
-		file = r.lintWithSolhint(t, source, file.Findings)
+	if r.needsWorker(t.config) {
+		file = r.lintInWorker(t, source, file.Findings)
 	}
 	if r.job.Rule != "" {
 		file.Findings = slices.DeleteFunc(file.Findings, func(f lint.Finding) bool { return f.Rule != r.job.Rule && !f.IsSyntaxError() })
@@ -191,7 +205,8 @@ func (r *run) lintNatively(t *target, source string, graph *imports.Graph, fixin
 
 func (r *run) result(files []lint.File) lint.Result {
 	if r.configs != nil {
-		r.degrade(r.configs.Skipped()...)
+		r.degrade(r.configs.Skipped...)
+		r.note(r.configs.Notices...)
 	}
 	if r.project != nil {
 		if r.job.Code == nil {
@@ -200,10 +215,11 @@ func (r *run) result(files []lint.File) lint.Result {
 		r.degrade(r.project.Problems()...)
 	}
 	slices.Sort(r.degraded)
+	slices.Sort(r.caveats)
 	const noticeable = 2 * time.Second
 	usesPlugins := slices.ContainsFunc(r.targets, func(t *target) bool { return t.config != nil && len(t.config.Plugins) > 0 })
 	return lint.Result{
-		Engine: r.engineName(), Files: files, Degraded: r.degraded, Cached: min(int(r.cached.Load()), len(files)),
+		Engine: r.engineName(), Files: files, Degraded: r.degraded, Caveats: r.caveats, Cached: min(int(r.cached.Load()), len(files)),
 		Slow: !r.isNative() && !usesPlugins && time.Since(r.started) > noticeable,
 	}
 }

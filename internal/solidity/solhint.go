@@ -6,47 +6,13 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"os/exec"
 	"slices"
+	"strings"
 
 	"github.com/solhint-mcp/solhint-mcp/internal/lint"
 	"github.com/solhint-mcp/solhint-mcp/internal/solidity/config"
 	"github.com/solhint-mcp/solhint-mcp/internal/solidity/worker"
 )
-
-// solhintVersion is the release whose rules the native engine has.
-const solhintVersion = "6.2.4"
-
-const useBundled = "or pass --bundled-solhint to use the native engine"
-
-func (r *run) isNative() bool { return r.solhint == worker.Install{} }
-
-func (r *run) engineName() string {
-	if r.isNative() {
-		return "native engine (rules of Solhint " + solhintVersion + ")"
-	}
-	return "the project's Solhint " + r.solhint.Version
-}
-
-// chooseSolhint lets a project's own Solhint take precedence, so that an agent sees what CI sees.
-func (r *run) chooseSolhint() error {
-	if r.options.Bundled {
-		return nil
-	}
-	switch found := worker.Find(r.options.Root); {
-	case found == worker.Install{}:
-	case r.options.NoProjectCode:
-		r.degrade("the project's Solhint " + found.Version + " did not run, because of --no-project-code; the native engine ran instead")
-	case !found.IsSupported():
-		return fmt.Errorf("the project's Solhint %s in %s is not supported; install one within %s, %s", found.Version, found.Dir, worker.Supported, useBundled)
-	default:
-		if _, err := exec.LookPath("node"); err != nil {
-			return fmt.Errorf("the project's Solhint in %s needs Node, but %w; install Node, %s", found.Dir, worker.ErrNoNode, useBundled)
-		}
-		r.solhint = found
-	}
-	return nil
-}
 
 func (r *run) evaluate(module, dir string) (any, string, error) {
 	if r.options.NoProjectCode {
@@ -59,8 +25,56 @@ func (r *run) evaluate(module, dir string) (any, string, error) {
 	return value, file, err
 }
 
+// configReader lets the project's Solhint say what its configs mean. It is nil for the native engine.
+func (r *run) configReader() (*config.Solhint, error) {
+	if r.isNative() {
+		return nil, nil
+	}
+	reader := &config.Solhint{Version: r.solhint.Version, Read: func(q config.Question) (config.Reading, error) {
+		var reading config.Reading
+		key := lint.NewKey("solhint config", r.solhint.Dir, r.solhint.Version, r.options.Root.Dir(), config.JSON(q))
+		err := r.remember(key, &reading, func() (bool, error) {
+			err := r.session.ReadConfig(r.ctx, r.solhint, q.ConfigFile, q.File, &reading)
+			return !q.HasScript && !reading.ExtendsFiles, err
+		})
+		return reading, err
+	}}
+	return reader, r.remember(lint.NewKey("solhint presets", r.solhint.Dir, r.solhint.Version), &reader.Presets, func() (bool, error) {
+		return true, r.session.Presets(r.ctx, r.solhint, &reader.Presets)
+	})
+}
+
+// remember fills in value from the cache, or else calls ask, which fills it in and says whether the key covers it.
+func (r *run) remember(key lint.Key, value any, ask func() (keep bool, err error)) error {
+	cache := r.options.Cache
+	if cache != nil && json.Unmarshal(cache.Get(key)[0], value) == nil {
+		return nil
+	}
+	keep, err := ask()
+	if err != nil {
+		return fmt.Errorf("the project's Solhint failed: %w", err)
+	}
+	if keep && cache != nil {
+		cache.Put(map[lint.Key][]byte{key: []byte(config.JSON(value))})
+	}
+	return nil
+}
+
 func solhintConfig(own *config.Config) worker.Config {
 	return worker.Config{Rules: own.Rules, Plugins: own.Plugins, PluginPaths: own.PluginPaths}
+}
+
+// needsWorker reports whether any of the project's code runs on the files that have a config.
+func (r *run) needsWorker(own *config.Config) bool {
+	return !r.isNative() || r.runsPlugins() && len(own.PluginRules) > 0
+}
+
+// lintInWorker completes or replaces the native findings, as the engine demands.
+func (r *run) lintInWorker(t *target, source string, native []lint.Finding) lint.File {
+	if r.isNative() {
+		return r.lintWithPlugins(t, source, native)
+	}
+	return r.lintWithSolhint(t, source, native)
 }
 
 // lintWithSolhint takes the fixes of built-in rules from native, since Solhint's own damage code.
@@ -78,15 +92,38 @@ func (r *run) lintWithSolhint(t *target, source string, native []lint.Finding) l
 	case err != nil:
 		return lint.File{Err: fmt.Errorf("the project's Solhint failed: %w", err)}
 	}
-	for _, warning := range report.Warnings {
-		r.degrade("Solhint warns: " + warning)
-	}
-	file := lint.File{Findings: report.Findings()}
+	file := r.fileOf(report)
 	copyFixes(file.Findings, native)
 	if t.path == "" {
 		file.Findings = append(file.Findings, slices.DeleteFunc(slices.Clone(native), func(f lint.Finding) bool { return f.Rule != importCheck })...)
 		lint.Sort(file.Findings)
 	}
+	return file
+}
+
+// lintWithPlugins adds the findings of the config's plugins to the native ones.
+func (r *run) lintWithPlugins(t *target, source string, native []lint.Finding) lint.File {
+	if !(lint.File{Findings: native}).Parses() {
+		return lint.File{Findings: native}
+	}
+	report, err := r.session.LintWithPlugins(r.ctx, r.solhint, cmp.Or(t.path, "input.sol"), lint.WithoutLoneCR(source), solhintConfig(t.config))
+	if err != nil {
+		return lint.File{Findings: native, Err: fmt.Errorf("the project's plugins failed: %w", err)}
+	}
+	file := r.fileOf(report)
+	file.Findings = append(file.Findings, native...)
+	lint.Sort(file.Findings)
+	return file
+}
+
+func (r *run) fileOf(report worker.Report) lint.File {
+	for _, warning := range report.Warnings {
+		r.degrade("Solhint warns: " + warning)
+	}
+	for _, warning := range report.Deprecations {
+		r.note("Solhint warns: " + strings.TrimSuffix(warning, "."))
+	}
+	file := lint.File{Findings: report.Findings()}
 	if report.Failure != "" {
 		file.Err = errors.New(report.Failure)
 	}

@@ -1,5 +1,5 @@
-// Package config finds, reads and merges Solhint configs. It resolves them
-// once for both engines, the native one and a project's own Solhint.
+// Package config finds, reads and merges Solhint configs. Where a project's
+// own Solhint runs and reads one differently, its reading wins.
 package config
 
 import (
@@ -8,6 +8,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/solhint-mcp/solhint-mcp/internal/lint"
 	"github.com/solhint-mcp/solhint-mcp/internal/solidity/rules"
@@ -32,9 +33,24 @@ type Config struct {
 	// Problems hold for either engine. Each says what was skipped, and the cure.
 	Problems []string
 
-	// Native lists the rules that the native engine can run, and NativeProblems explains the rest.
+	// Native lists the built-in rules that the native engine can run, and NativeProblems explains the rest.
 	Native         []rules.Setting
 	NativeProblems []string
+	// PluginRules are the ids in Rules that belong to plugins.
+	PluginRules []string
+}
+
+// Presets maps the name of each preset to its rules. They differ between versions of Solhint.
+type Presets map[string]map[string]any
+
+var nativePresets = sync.OnceValue(func() Presets { return Presets{Recommended: preset(Recommended), All: preset(All)} })
+
+// presets are those of the engine that runs.
+func (s *Solhint) presets() Presets {
+	if s == nil {
+		return nativePresets()
+	}
+	return s.Presets
 }
 
 func preset(name string) map[string]any {
@@ -77,7 +93,6 @@ func merge(base, over any) any {
 // enable fills in the config's rules from the merged settings.
 func (c *Config) enable(settings map[string]any) {
 	c.Rules = map[string]any{}
-	var pluginRules []string
 	for _, id := range slices.Sorted(maps.Keys(settings)) {
 		level, option := settings[id], any(nil)
 		if list, ok := level.([]any); ok && len(list) > 0 {
@@ -98,7 +113,7 @@ func (c *Config) enable(settings map[string]any) {
 		}
 		c.Rules[id] = settings[id]
 		if strings.Contains(id, "/") {
-			pluginRules = append(pluginRules, id)
+			c.PluginRules = append(c.PluginRules, id)
 		} else if rule := rules.Lookup(id); rule == nil {
 			c.NativeProblems = append(c.NativeProblems, fmt.Sprintf("%q did not run: there is no such rule%s", id, suggest.Hint(id, rules.IDs())))
 		} else if setting, err := rule.Enable(severity, option); err != nil {
@@ -106,13 +121,6 @@ func (c *Config) enable(settings map[string]any) {
 		} else {
 			c.Native = append(c.Native, setting)
 		}
-	}
-	if len(pluginRules) > 0 {
-		c.NativeProblems = append(c.NativeProblems, strings.Join(pluginRules, ", ")+
-			" did not run: the native engine runs no plugins; they need the project's own Solhint")
-	} else if len(c.Plugins) > 0 {
-		c.NativeProblems = append(c.NativeProblems, "the plugin "+strings.Join(c.Plugins, ", ")+
-			" did not run: the native engine runs no plugins, and the config turns on none of its rules")
 	}
 	if len(c.Rules) == 0 {
 		c.Problems = append(c.Problems, `the config turns on no rule, so only the syntax was checked; add "extends": "`+Recommended+`"`)

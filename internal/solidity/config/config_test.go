@@ -12,7 +12,7 @@ import (
 )
 
 // load opens the folder "project" among files.
-func load(t *testing.T, files map[string]string, options Options) (*Loader, error) {
+func load(t *testing.T, files map[string]string, options Options) (*Project, error) {
 	t.Helper()
 	top := t.TempDir()
 	harness.WriteFiles(t, top, files)
@@ -83,7 +83,7 @@ func TestLayersMerge(t *testing.T) {
 }
 
 func TestPresets(t *testing.T) {
-	all, err := Inline(map[string]any{"extends": All})
+	all, err := Inline(map[string]any{"extends": All}, nil)
 	if err != nil || len(all.Native) != 68 || len(Default().Native) != 49 {
 		t.Errorf("got %d and %d rules, %v", len(all.Native), len(Default().Native), err)
 	}
@@ -117,13 +117,13 @@ func TestBadSettingsAreReportedAndDoNotRun(t *testing.T) {
 	for _, setting := range []string{
 		`"quotes": "warning"`, `"quotes": 2`, `"quotes": []`, `"quotes": ["warn", "backtick"]`, `"quotes": ["warn", {}]`, `"ordering": ["warn", 1]`,
 		`"max-line-length": ["warn", 0]`, `"max-line-length": ["warn", 1.5]`, `"reason-string": ["warn", {}]`, `"compiler-version": ["warn", "new"]`,
-		`"use-natspec": ["warn", {"title": {}}]`, `"import-path-check": ["warn", "lib"]`, `"no-such": "warn"`, `"house/style": "warn"`,
+		`"use-natspec": ["warn", {"title": {}}]`, `"import-path-check": ["warn", "lib"]`, `"no-such": "warn"`,
 	} {
 		var value any
 		if err := json.Unmarshal([]byte(`{"rules": {`+setting+`}}`), &value); err != nil {
 			t.Fatal(err)
 		}
-		config, err := Inline(value)
+		config, err := Inline(value, nil)
 		if err != nil || len(config.Native) > 0 || !strings.Contains(fmt.Sprint(config.Problems, config.NativeProblems), " did not run: ") {
 			t.Errorf("%s: got %+v, %v", setting, config, err)
 		}
@@ -162,6 +162,6 @@ func TestPackageNames(t *testing.T) {
 func TestAConfigAboveTheRootExcludesFromItsOwnFolder(t *testing.T) {
 	loader, err := load(t, map[string]string{".solhint.json": `{"excludedFiles": ["/test/", "project/B.sol"]}`}, Options{})
 	if err != nil || loader.Excludes("test/A.sol") || !loader.Excludes("B.sol") {
-		t.Error(err, loader.Exclusions)
+		t.Error(err, loader.Exclusions())
 	}
 }

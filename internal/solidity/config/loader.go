@@ -15,32 +15,25 @@ import (
 
 const ignoreFile = ".solhintignore"
 
-// Options say where a project's config comes from.
-type Options struct {
-	// File replaces the search for a config, and the configs of folders.
-	File string
-	// IgnoreFile replaces .solhintignore.
-	IgnoreFile string
-	Evaluate   Evaluator
-}
-
-// Loader resolves the config of each file of one run. It reads each config
-// once, so a new run needs a new Loader. It is not safe for concurrent use.
-type Loader struct {
+// loader resolves configs as one call of Solhint does: with one --config or none, and one ignore file.
+type loader struct {
 	root    *workspace.Snapshot
 	options Options
+	remarks *Remarks
+	// err says why the main config or the ignore file cannot be used.
+	err error
 
 	base *document
 	// excluded starts from the main config's folder, where the root is at rootFromBase; ignored starts from the root.
 	excluded, ignored workspace.Ignore
 	rootFromBase      string
-	// Exclusions lists the patterns of excludedFiles and the ignore file.
-	Exclusions []string
+	// exclusions lists the patterns of excludedFiles and the ignore file.
+	exclusions []string
 
 	folders  map[string]*folder
 	nested   map[string]workspace.Ignore
 	extended map[reference]*document
-	skipped  []string
+	readings map[readingKey]*reading
 }
 
 // folder is the configs that apply in one folder.
@@ -50,21 +43,30 @@ type folder struct {
 	plan      *plan
 }
 
-// Load reads the project's main config and its ignore file.
-func Load(root *workspace.Snapshot, options Options) (*Loader, error) {
-	l := &Loader{root: root.Trusted(), options: options, folders: map[string]*folder{}, nested: map[string]workspace.Ignore{}, extended: map[reference]*document{}}
+func newLoader(root *workspace.Snapshot, options Options, remarks *Remarks) *loader {
+	l := &loader{
+		root: root, options: options, remarks: remarks, folders: map[string]*folder{}, nested: map[string]workspace.Ignore{},
+		extended: map[reference]*document{}, readings: map[readingKey]*reading{},
+	}
+	l.err = l.load()
+	return l
+}
+
+// load reads the main config and the ignore file.
+func (l *loader) load() error {
+	root, options := l.root, l.options
 	var err error
 	if options.File == "" {
 		l.base, err = l.findBase()
-	} else if l.base, err = l.read(root.Locate(".", options.File)); err == nil && l.base == nil && len(l.skipped) == 0 {
+	} else if l.base, err = l.read(root.Locate(".", options.File)); err == nil && l.base == nil && len(l.remarks.Skipped) == 0 {
 		err = fmt.Errorf(`%s has no "solhint" key; add one, or name another config`, options.File)
 	}
 	if err != nil {
-		return nil, err
+		return err
 	}
 	ignored, err := l.root.ReadText(root.Locate(".", cmp.Or(options.IgnoreFile, ignoreFile)))
 	if err != nil && (options.IgnoreFile != "" || !errors.Is(err, fs.ErrNotExist)) {
-		return nil, fmt.Errorf("cannot read the ignore file %w", err)
+		return fmt.Errorf("cannot read the ignore file %w", err)
 	}
 	var excludedFiles []string
 	if l.base != nil {
@@ -72,35 +74,40 @@ func Load(root *workspace.Snapshot, options Options) (*Loader, error) {
 	}
 	for line := range strings.Lines(ignored) {
 		if line = strings.TrimSpace(line); line != "" && line[0] != '#' {
-			l.Exclusions = append(l.Exclusions, line)
+			l.exclusions = append(l.exclusions, line)
 		}
 	}
-	own := l.Exclusions
-	if l.Exclusions = slices.Concat(excludedFiles, own); l.base == nil || l.base.dir == "." || options.File != "" {
-		own = l.Exclusions // One list, so that the ignore file can take back an exclusion.
+	own := l.exclusions
+	if l.exclusions = slices.Concat(excludedFiles, own); l.base == nil || l.base.dir == "." || options.File != "" || options.Solhint != nil {
+		own = l.exclusions // One list, so that the ignore file can take back an exclusion.
 	} else {
 		rel, _ := filepath.Rel(root.Abs(l.base.dir), root.Dir())
 		l.excluded, l.rootFromBase = workspace.ParseIgnore(strings.Join(excludedFiles, "\n")), filepath.ToSlash(rel)
 	}
 	l.ignored = workspace.ParseIgnore(strings.Join(own, "\n"))
-	return l, nil
+	return nil
 }
 
-// Excludes reports whether the project keeps the file from being linted.
-func (l *Loader) Excludes(file string) bool {
+func (l *loader) excludes(file string) bool {
 	if l.ignored.Matches(file) || l.excluded.Matches(l.rootFromBase+"/"+file) {
 		return true
 	}
 	for dir := path.Dir(file); path.Base(dir) != "." && path.Base(dir) != ".." && dir != path.Dir(dir); dir = path.Dir(dir) {
-		if l.exclusionsOf(dir).Matches(file[len(dir)+1:]) {
+		if !l.exclusionsOf(dir).Matches(file[len(dir)+1:]) {
+			continue
+		}
+		// What CI gets is decided by the folder in which it starts Solhint.
+		if l.options.Solhint == nil || len(readManifest(l.root, dir).lintLines()) > 0 {
 			return true
 		}
+		l.remarks.notice("Solhint %s heeds what %s excludes only if it starts there, so those files were linted; list them in the root's %s",
+			l.options.Solhint.Version, dir, ignoreFile)
 	}
 	return false
 }
 
 // exclusionsOf holds what a package of a monorepo leaves out when it is linted from its own folder.
-func (l *Loader) exclusionsOf(dir string) workspace.Ignore {
+func (l *loader) exclusionsOf(dir string) workspace.Ignore {
 	ignore, known := l.nested[dir]
 	if known {
 		return ignore
@@ -114,7 +121,7 @@ func (l *Loader) exclusionsOf(dir string) workspace.Ignore {
 	if l.options.IgnoreFile == "" {
 		text, err := l.root.ReadText(path.Join(dir, ignoreFile))
 		if err != nil && !workspace.IsMissing(err) {
-			l.skipped = append(l.skipped, "cannot read the ignore file "+err.Error())
+			l.remarks.skip("cannot read the ignore file %v", err)
 		}
 		patterns = append(patterns, text)
 	}
@@ -122,33 +129,18 @@ func (l *Loader) exclusionsOf(dir string) workspace.Ignore {
 	return l.nested[dir]
 }
 
-// Skipped says which configs did not run.
-func (l *Loader) Skipped() []string { return l.skipped }
-
-// Shadowed lists the config files beside the main one that have no effect.
-func (l *Loader) Shadowed() []string {
-	if l.base == nil || l.options.File != "" {
-		return nil
-	}
-	var files []string
-	for _, name := range searchNames[slices.Index(searchNames, folderConfig)+1:] {
-		file := path.Join(path.Dir(l.base.name), name)
-		if _, err := l.root.Stat(file); err == nil && file != l.base.name {
-			files = append(files, file)
-		}
-	}
-	return files
-}
-
-// For resolves the config of a file. For "" it gives the root's, without overrides.
-func (l *Loader) For(file string) (*Config, error) {
+// configOf is this program's own reading of a file's config.
+func (l *loader) configOf(file string) (*Config, error) {
 	f := l.folder(path.Dir(file))
 	if f.err != nil {
 		return nil, f.err
 	}
 	return f.plan.config(func(o override, dir string) bool {
-		if dir == "." || file == "" {
-			return file != "" && o.matches(file)
+		if file == "" || file == AnyFile {
+			return false
+		}
+		if dir == "." {
+			return o.matches(file)
 		}
 		rel, _ := filepath.Rel(l.root.Abs(dir), l.root.Abs(file))
 		return o.matches(filepath.ToSlash(rel))
@@ -156,7 +148,7 @@ func (l *Loader) For(file string) (*Config, error) {
 }
 
 // folder shares its result with the folder above, unless it has a config of its own.
-func (l *Loader) folder(dir string) *folder {
+func (l *loader) folder(dir string) *folder {
 	if f := l.folders[dir]; f != nil {
 		return f
 	}
@@ -172,14 +164,14 @@ func (l *Loader) folder(dir string) *folder {
 		}
 	}
 	if f.plan == nil && f.err == nil {
-		f.plan, f.err = newPlan(f.documents, l.readExtended)
+		f.plan, f.err = newPlan(f.documents, l.options.Solhint.presets(), l.readExtended)
 	}
 	l.folders[dir] = f
 	return f
 }
 
 // Inline resolves a config that came as a tool's argument, which may not choose code to run or files to read.
-func Inline(value any) (*Config, error) {
+func Inline(value any, solhint *Solhint) (*Config, error) {
 	doc, err := newDocument("the config argument", ".", value)
 	if err != nil {
 		return nil, err
@@ -188,7 +180,7 @@ func Inline(value any) (*Config, error) {
 	if len(doc.plugins) > 0 || len(doc.pluginPaths) > 0 {
 		return nil, errors.New("the config argument may not name plugins or pluginPaths" + cure)
 	}
-	plan, err := newPlan([]*document{doc}, func(reference) (*document, error) {
+	plan, err := newPlan([]*document{doc}, solhint.presets(), func(reference) (*document, error) {
 		return nil, errors.New("the config argument may extend only " + Recommended + " and " + All + cure)
 	})
 	if err != nil {
@@ -203,6 +195,6 @@ func Inline(value any) (*Config, error) {
 
 // Default is the config of a project that has none.
 func Default() *Config {
-	plan, _ := newPlan(nil, nil) // A preset reads nothing, so it cannot fail.
+	plan, _ := newPlan(nil, nativePresets(), nil) // A preset reads nothing, so it cannot fail.
 	return plan.config(nil)
 }

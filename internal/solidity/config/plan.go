@@ -1,6 +1,7 @@
 package config
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 )
@@ -12,7 +13,11 @@ type plan struct {
 	// configs has one entry for each combination of overrides that files have matched.
 	configs map[string]*Config
 
-	read func(reference) (*document, error)
+	// nested names an extended config that has extends of its own, if there is one.
+	nested string
+
+	presets Presets
+	read    func(reference) (*document, error)
 }
 
 type step struct {
@@ -31,8 +36,8 @@ type reference struct {
 
 // newPlan takes the configs of a folder and those above it, outermost first.
 // As in Solhint, their own rules outrank whatever any of them extends.
-func newPlan(documents []*document, read func(reference) (*document, error)) (*plan, error) {
-	p := &plan{configs: map[string]*Config{}, read: read}
+func newPlan(documents []*document, presets Presets, read func(reference) (*document, error)) (*plan, error) {
+	p := &plan{configs: map[string]*Config{}, presets: presets, read: read}
 	if len(documents) == 0 {
 		return p, p.extend([]reference{{name: Recommended}}, nil)
 	}
@@ -76,8 +81,8 @@ const maxSources = 1000
 // extend follows entries. chain holds the entries that led to them.
 func (p *plan) extend(entries, chain []reference) error {
 	for _, entry := range entries {
-		if entry.name == Recommended || entry.name == All {
-			p.steps, p.sources = append(p.steps, step{rules: preset(entry.name)}), append(p.sources, entry.name)
+		if preset, isPreset := p.presets[entry.name]; isPreset {
+			p.steps, p.sources = append(p.steps, step{rules: preset}), append(p.sources, entry.name)
 			continue
 		}
 		if slices.Contains(chain, entry) || len(p.sources) > maxSources {
@@ -89,6 +94,9 @@ func (p *plan) extend(entries, chain []reference) error {
 		}
 		if doc == nil {
 			continue
+		}
+		if len(doc.extends) > 0 {
+			p.nested = cmp.Or(p.nested, doc.name)
 		}
 		longer := append(slices.Clone(chain), entry)
 		if err := p.extend(doc.references(), longer); err != nil {

@@ -26,10 +26,16 @@ const folderConfig = ".solhint.json"
 // searchNames are in Solhint's order of preference.
 var searchNames = []string{
 	"package.json", folderConfig, ".solhintrc", ".solhintrc.json", ".solhintrc.yaml", ".solhintrc.yml", ".solhintrc.js", "solhint.config.js",
+	namedOnly,
 }
 
+// namedOnly is a config that Solhint reads only if --config names it.
+const namedOnly = "solhint.config.cjs"
+
+func isScript(file string) bool { return path.Ext(file) == ".js" || path.Ext(file) == ".cjs" }
+
 // findBase looks for the main config from the root upwards, as far as the home folder. It may find none.
-func (l *Loader) findBase() (*document, error) {
+func (l *loader) findBase() (*document, error) {
 	home, _ := workspace.Home()
 	for _, dir := range l.root.Ancestors() {
 		for _, name := range searchNames {
@@ -44,7 +50,7 @@ func (l *Loader) findBase() (*document, error) {
 	return nil, nil
 }
 
-func (l *Loader) readIfPresent(file string) (*document, error) {
+func (l *loader) readIfPresent(file string) (*document, error) {
 	if info, err := l.root.Stat(file); workspace.IsMissing(err) && !l.root.IsLink(file) || err == nil && info.IsDir() {
 		return nil, nil
 	}
@@ -52,8 +58,8 @@ func (l *Loader) readIfPresent(file string) (*document, error) {
 }
 
 // read returns no document for a package.json without a config, or for a script that may not run.
-func (l *Loader) read(file string) (*document, error) {
-	if ext := path.Ext(file); ext == ".js" || ext == ".cjs" {
+func (l *loader) read(file string) (*document, error) {
+	if isScript(file) {
 		return l.evaluate(l.root.Abs(file), ".", file)
 	}
 	text, err := l.root.ReadText(file)
@@ -98,10 +104,10 @@ func decode(file, text string) (value any, err error) {
 	return value, json.Unmarshal(data, &value)
 }
 
-func (l *Loader) evaluate(module, dir, name string) (*document, error) {
+func (l *loader) evaluate(module, dir, name string) (*document, error) {
 	value, file, err := l.options.Evaluate(module, l.root.Abs(dir))
 	if errors.Is(err, ErrSkipped) {
-		l.skipped = append(l.skipped, fmt.Sprintf("the config %s %v", name, err))
+		l.remarks.skip("the config %s %v", name, err)
 		return nil, nil
 	}
 	if err != nil {
@@ -111,7 +117,7 @@ func (l *Loader) evaluate(module, dir, name string) (*document, error) {
 }
 
 // readExtended reads what an entry of extends names, other than a preset.
-func (l *Loader) readExtended(entry reference) (*document, error) {
+func (l *loader) readExtended(entry reference) (*document, error) {
 	if doc, known := l.extended[entry]; known {
 		return doc, nil
 	}

@@ -21,7 +21,7 @@ var quotes = &Rule{
 			wanted, message = '\'', "Use single quotes"
 		}
 		for _, part := range p.All(syntax.StringPart) {
-			if _, quote, _ := part.Quoted(); quote != wanted {
+			if prefix, quote, _ := part.Quoted(); quote != wanted && prefix == "" {
 				p.ReportFix(part, message, lint.SafeFix(replace(part, requote(part, wanted))))
 			}
 		}
@@ -29,8 +29,8 @@ var quotes = &Rule{
 }
 
 func requote(part *syntax.Node, quote byte) string {
-	prefix, oldQuote, inner := part.Quoted()
-	text := append([]byte(prefix), quote)
+	_, oldQuote, inner := part.Quoted()
+	text := []byte{quote}
 	for i := 0; i < len(inner); i++ {
 		switch inner[i] {
 		case quote:

@@ -14,7 +14,7 @@ import (
 )
 
 // Supported is the versions of Solhint whose API the workers know.
-const Supported = ">=6.1.0 <7.0.0"
+const Supported = ">=4.0.0 <7.0.0"
 
 // Install is a copy of Solhint. The zero value is none.
 type Install struct {

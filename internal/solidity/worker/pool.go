@@ -64,6 +64,8 @@ type request struct {
 	Path    string `json:"path"`
 	Source  string `json:"source"`
 	Config  Config `json:"config"`
+	// PluginsOnly leaves out Solhint's own rules.
+	PluginsOnly bool `json:"pluginsOnly,omitempty"`
 }
 
 // ask runs a request in a worker that has loaded solhint, or in any worker if solhint is zero.

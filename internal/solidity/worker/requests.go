@@ -29,15 +29,26 @@ type Report struct {
 	Probes map[string]bool
 	// Warnings are Solhint's own, such as about an unknown rule.
 	Warnings []string
+	// Deprecations are its warnings about rules that ran all the same.
+	Deprecations []string
 	// Failure says how a plugin failed. The findings are then incomplete.
 	Failure string
 }
 
 // Lint runs solhint on one source.
 func (s Session) Lint(ctx context.Context, solhint Install, path, source string, config Config) (Report, error) {
+	return s.lint(ctx, solhint, request{Op: "lint", Path: path, Source: source, Config: config})
+}
+
+// LintWithPlugins runs only the rules of the config's plugins.
+func (s Session) LintWithPlugins(ctx context.Context, solhint Install, path, source string, config Config) (Report, error) {
+	return s.lint(ctx, solhint, request{Op: "lint", Path: path, Source: source, Config: config, PluginsOnly: true})
+}
+
+func (s Session) lint(ctx context.Context, solhint Install, r request) (Report, error) {
 	var report Report
-	err := s.ask(ctx, solhint, request{Op: "lint", Path: path, Source: source, Config: config}, &report)
-	if !utf8.ValidString(source) { // The worker saw other bytes, so its offsets are off.
+	err := s.ask(ctx, solhint, r, &report)
+	if !utf8.ValidString(r.Source) { // The worker saw other bytes, so its offsets are off.
 		report.Fixes = nil
 	}
 	return report, err
@@ -87,6 +98,17 @@ func (s Session) Evaluate(ctx context.Context, module, dir string) (value any, f
 	}
 	err = s.ask(ctx, Install{}, request{Op: "evaluate", Module: module, Dir: dir}, &result)
 	return result.Value, result.File, err
+}
+
+// Presets decodes into presets the rules of each preset that solhint has, by its name.
+func (s Session) Presets(ctx context.Context, solhint Install, presets any) error {
+	return s.ask(ctx, solhint, request{Op: "presets"}, presets)
+}
+
+// ReadConfig decodes into reading the config that solhint's command line would give a file,
+// or standard input if file is "". configFile is what --config would name.
+func (s Session) ReadConfig(ctx context.Context, solhint Install, configFile, file string, reading any) error {
+	return s.ask(ctx, solhint, request{Op: "readConfig", Module: configFile, Path: file}, reading)
 }
 
 // Rule is a rule of solhint or of a plugin, as it describes itself.

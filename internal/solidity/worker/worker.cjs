@@ -13,7 +13,7 @@ const { Worker } = require("node:worker_threads");
 /**
  * @typedef {{rules: Record<string, unknown>, plugins?: string[], pluginPaths?: string[]}} Config
  * @typedef {{op: keyof typeof operations, run: number, solhint: string, module: string, dir: string,
- *   path: string, source: string, config: Config}} Request
+ *   path: string, source: string, config: Config, pluginsOnly?: boolean}} Request
  * @typedef {{start: number, end: number, text: string}} Edit
  * @typedef {{line: number, column: number, severity: number, message: string, ruleId?: string, fix?: Function}} Report
  * @typedef {{offset: number, deleteText?: string, insertText?: string}} Difference
@@ -81,6 +81,7 @@ const describe = (error) => stripVTControlCharacters(error instanceof Error ? er
 
 /** @type {((file: string) => any) | undefined} */
 let solhintModule;
+let solhintDir = "";
 
 /** @param {Request} request */
 function load({ solhint }) {
@@ -95,6 +96,7 @@ function load({ solhint }) {
     lodash.memoize = memoize;
   }
   solhintModule = (file) => from(`./lib/${file}`);
+  solhintDir = solhint;
   return {};
 }
 
@@ -148,9 +150,13 @@ function rememberSettings(file) {
   }
 }
 
+/** Before 6.1, Solhint looks for plugins from its own folder, and exits if one is missing. */
+const hasPluginPaths = () => "pluginPaths" in solhint("config/config-schema").properties;
+
 /** Loads the plugins from where Solhint will, and says why if one cannot be. @param {Config} config @param {string[]} warnings */
 function loadPlugins({ plugins = [], pluginPaths = [] }, warnings) {
-  const paths = [process.cwd(), ...pluginPaths.flatMap((dir) => [path.resolve(dir), path.resolve(dir, "node_modules")])];
+  const configured = pluginPaths.flatMap((dir) => [path.resolve(dir), path.resolve(dir, "node_modules")]);
+  const paths = hasPluginPaths() ? [process.cwd(), ...configured] : [solhintDir];
   return plugins.flatMap((name) => {
     const packageName = `solhint-plugin-${name}`;
     for (const dir of paths) rememberPackage(packageName, dir);
@@ -165,7 +171,9 @@ function loadPlugins({ plugins = [], pluginPaths = [] }, warnings) {
         return { name, Rule };
       });
     } catch (error) {
-      warnings.push(`${packageName} did not load: ${describe(error)}`);
+      const problem = `${packageName} did not load: ${describe(error)}`;
+      if (!hasPluginPaths()) throw new Error(problem, { cause: error });
+      warnings.push(problem);
       return [];
     }
   });
@@ -205,14 +213,49 @@ function qualify(id, { rules, plugins = [] }) {
   return id && !(id in rules) ? (plugins.map((name) => `${name}/${id}`).find((full) => full in rules) ?? id) : id;
 }
 
+/**
+ * Walks a file as Solhint does, with none of its own rules.
+ * @param {Request} request @param {{name: string, Rule: RuleClass}[]} plugins @param {string[]} warnings @returns {Report[]}
+ */
+function runPlugins({ source, config, path: file }, plugins, warnings) {
+  const from = requireFrom(solhintDir);
+  const parser = from("@solidity-parser/parser");
+  const positions = { loc: true, range: true };
+  const tree = parseOr(parser, source, positions);
+  // The reporter needs tokens only to find the comments that turn rules off.
+  const reporter = new (solhint("reporter"))(source.includes("solhint-") ? parser.tokenize(source, positions) : [], config);
+  const settings = solhint("config").from(config);
+  const checkers = plugins.map(({ name, Rule }) => {
+    const checker = new Rule(reporter, settings, source, file);
+    checker.ruleId = `${name}/${checker.ruleId}`;
+    return checker;
+  });
+  for (const id of Object.keys(config.rules)) {
+    if (id.includes("/") && !checkers.some(({ ruleId }) => ruleId === id)) warnings.push(`Rule '${id}' doesn't exist`);
+  }
+  from("ast-parents")(tree);
+  parser.visit(tree, new (solhint("tree-listener"))(checkers.filter(({ ruleId }) => ruleId in config.rules)));
+  return reporter.messages;
+}
+
+/** Some versions cannot give positions in a file that has no code. @param {any} parser @param {string} source @param {object} positions */
+function parseOr(parser, source, positions) {
+  try {
+    return parser.parse(source, positions);
+  } catch {
+    return parser.parse(source, {});
+  }
+}
+
 /** @param {Request} request */
-async function lint({ source, config, path: file }) {
+async function lint(request) {
+  const { source, config, path: file } = request;
   /** @type {string[]} */
   const warnings = [];
   /** Which files import-path-check looked for; a cached result holds while the answers do. @type {Record<string, boolean>} */
   const probes = {};
   if (config.plugins) rememberSettings(file);
-  loadPlugins(config, warnings);
+  const plugins = loadPlugins(config, warnings);
   const { warn } = console;
   console.warn = (text) => {
     const [, warning] = stripVTControlCharacters(String(text)).split("[solhint] Warning: ");
@@ -221,7 +264,7 @@ async function lint({ source, config, path: file }) {
   fs.existsSync = (probed) => (probes[path.resolve(String(probed))] = existsSync(probed));
   try {
     /** @type {Report[]} */
-    const reports = solhint("index").processStr(source, config, file).messages;
+    const reports = request.pluginsOnly ? runPlugins(request, plugins, warnings) : solhint("index").processStr(source, config, file).messages;
     for (const report of reports) report.ruleId = qualify(report.ruleId, config);
     const { fixes, fixOf } = pluginFixes(source, config.plugins ? reports : []);
     const findings = reports.map((report) => ({
@@ -233,7 +276,8 @@ async function lint({ source, config, path: file }) {
       fix: fixOf.get(report),
     }));
     await Promise.all(unfinishedVisits);
-    return { findings, fixes, probes, warnings, failure: pluginErrors[0] };
+    const deprecations = warnings.filter((warning) => / is deprecated/.test(warning));
+    return { findings, fixes, probes, warnings: warnings.filter((warning) => !deprecations.includes(warning)), deprecations, failure: pluginErrors[0] };
   } finally {
     console.warn = warn;
     fs.existsSync = existsSync;
@@ -266,7 +310,33 @@ function evaluate({ module: name, dir }) {
   }
 }
 
-const operations = { load, lint, rules, evaluate };
+function presets() {
+  const names = fs.readdirSync(path.join(solhintDir, "conf", "rulesets")).map((file) => path.basename(file, ".js").replace("-", ":"));
+  return Object.fromEntries(names.map((name) => [name, solhint("config/config-file").configGetter(name).rules]));
+}
+
+/** Calls what Solhint's command line calls to get from its config files to the rules of one file. @param {Request} request */
+function readConfig({ module: configFile, path: file }) {
+  const { loadConfig, loadConfigForFile, applyExtends } = solhint("config/config-file");
+  const { validate } = solhint("config/config-validator");
+  const perFolder = Boolean(loadConfigForFile && file);
+  let extendsFiles = false;
+  try {
+    let config = loadConfig(configFile);
+    validate({ ...config, excludedFiles: [config.excludedFiles ?? []].flat() });
+    if (perFolder) validate((config = loadConfigForFile(file, process.cwd(), configFile)));
+    const extended = [config.extends ?? []].flat().filter((name) => !name.startsWith("solhint:"));
+    extendsFiles = extended.length > 0;
+    for (const name of extended) for (const dir of [process.cwd(), solhintDir]) rememberPackage(`solhint-config-${name}`, dir);
+    const { rules, plugins, pluginPaths } = applyExtends({ ...config });
+    return { rules, plugins: [plugins ?? []].flat(), pluginPaths: [pluginPaths ?? []].flat(), perFolder, extendsFiles };
+  } catch (error) {
+    const message = stripVTControlCharacters(error instanceof Error ? error.message : String(error));
+    return { refusal: message.replaceAll(process.cwd() + path.sep, "").replace(/\s+/g, " ").trim() || "no reason given", extendsFiles };
+  }
+}
+
+const operations = { load, lint, rules, evaluate, presets, readConfig };
 
 /** @param {Request} request */
 async function answer(request) {

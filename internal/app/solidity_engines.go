@@ -1,0 +1,30 @@
+package app
+
+import (
+	"context"
+
+	"github.com/solhint-mcp/solhint-mcp/internal/solidity"
+)
+
+// Comparison is what the project's Solhint and the native engine make of the same files, and Trial is the run of one.
+type (
+	Comparison = solidity.Comparison
+	Trial      = solidity.Trial
+)
+
+// OpenSolhintChoice returns the version of the project's own Solhint if its settings name no engine
+// yet, and otherwise "". The error says why that Solhint cannot run.
+func (a *App) OpenSolhintChoice() (version string, err error) {
+	if a.root == nil {
+		return "", a.rootErr
+	}
+	return a.solhint.OpenChoice()
+}
+
+// CompareSolhintEngines lints the files with the project's Solhint and with the native engine.
+func (a *App) CompareSolhintEngines(ctx context.Context, paths []string) (Comparison, error) {
+	if a.root == nil {
+		return Comparison{}, a.rootErr
+	}
+	return a.solhint.Compare(ctx, paths)
+}
