@@ -11,12 +11,13 @@ import (
 	"runtime"
 	"strings"
 	"testing"
+
+	"github.com/solhint-mcp/solhint-mcp/internal/repotest"
 )
 
 // Repo is the absolute path of a file in this repository.
 func Repo(elem ...string) string {
-	_, file, _, _ := runtime.Caller(0)
-	return filepath.Join(append([]string{filepath.Dir(file), "..", ".."}, elem...)...)
+	return repotest.Path(elem...)
 }
 
 // Peer is the absolute path of a file in a package pinned by e2e/package.json.

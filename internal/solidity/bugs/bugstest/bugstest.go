@@ -8,11 +8,12 @@ package bugstest
 import (
 	"os"
 	"path/filepath"
-	"runtime"
 	"strings"
 	"testing"
 
 	"github.com/rogpeppe/go-internal/txtar"
+
+	"github.com/solhint-mcp/solhint-mcp/internal/repotest"
 )
 
 // Fixture is one rule's project.
@@ -30,8 +31,7 @@ const findings = "findings"
 // Read returns the fixture of a rule.
 func Read(t testing.TB, rule string) Fixture {
 	t.Helper()
-	_, here, _, _ := runtime.Caller(0)
-	dir := filepath.Join(filepath.Dir(here), "..", "testdata")
+	dir := repotest.Path("internal", "solidity", "bugs", "testdata")
 	interfaces, err := os.ReadFile(filepath.Join(dir, Interfaces))
 	if err != nil {
 		t.Fatal(err)

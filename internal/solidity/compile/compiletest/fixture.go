@@ -4,13 +4,13 @@ import (
 	"context"
 	"maps"
 	"path/filepath"
-	"runtime"
 	"strings"
 	"testing"
 
 	"github.com/rogpeppe/go-internal/txtar"
 
 	"github.com/solhint-mcp/solhint-mcp/internal/lint"
+	"github.com/solhint-mcp/solhint-mcp/internal/repotest"
 	"github.com/solhint-mcp/solhint-mcp/internal/solidity/sema/sematest"
 )
 
@@ -25,8 +25,7 @@ type Fixture struct {
 // Fixtures reads them all.
 func Fixtures(t testing.TB) []Fixture {
 	t.Helper()
-	_, here, _, _ := runtime.Caller(0)
-	paths, err := filepath.Glob(filepath.Join(filepath.Dir(here), "..", "testdata", "*.txtar"))
+	paths, err := filepath.Glob(repotest.Path("internal", "solidity", "compile", "testdata", "*.txtar"))
 	if err != nil || len(paths) == 0 {
 		t.Fatalf("found no fixtures: %v", err)
 	}
