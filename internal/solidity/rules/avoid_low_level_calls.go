@@ -19,8 +19,12 @@ var avoidLowLevelCalls = &Rule{
 			if !p.isBuiltinMethod(method, "call", "callcode", "delegatecall") || sendsEther(method) {
 				continue
 			}
-			if callOf(method) != nil {
-				p.Report(method, "Call through an interface instead of the low-level "+method.Name)
+			switch {
+			case callOf(method) == nil:
+			case method.Name == "call":
+				p.Report(method, "This low-level call checks no types; use an interface if the function is known and a failure should revert")
+			default:
+				p.Report(method, method.Name+" runs other code on this contract's storage; make sure that its target is trusted")
 			}
 		}
 	},

@@ -15,8 +15,13 @@ var avoidTxOrigin = &Rule{
 }`,
 	Run: func(p *Pass) {
 		for _, member := range p.All(syntax.Member) {
-			if p.isGlobal(member, "tx", "origin") {
-				p.Report(member, "Use msg.sender instead of tx.origin")
+			if !p.isGlobal(member, "tx", "origin") {
+				continue
+			}
+			if test := member.Parent; test.Kind == syntax.Binary && (p.isGlobal(test.First(), "msg", "sender") || p.isGlobal(test.Child(syntax.Right), "msg", "sender")) {
+				p.Report(member, "Comparing tx.origin with msg.sender shuts out contract wallets, and does not show that the caller has no code")
+			} else {
+				p.Report(member, "If tx.origin means the caller, use msg.sender")
 			}
 		}
 	},

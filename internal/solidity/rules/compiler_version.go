@@ -33,7 +33,7 @@ var compilerVersion = &Rule{
 			if allowed, err := version.Parse(text); err != nil || len(allowed) == 0 {
 				p.Report(pragma, "No compiler fits this pragma; use one within "+required.text)
 			} else if !required.versions.Contains(allowed.Min()) {
-				p.Report(pragma, fmt.Sprintf("Change the pragma %.60s to start within %s", text, required.text))
+				p.Report(pragma, fmt.Sprintf("The pragma %.60s does not start within %s; test the code before you move it to another compiler", text, required.text))
 			}
 		}
 		if !declared {

@@ -12,7 +12,7 @@ var constNameSnakecase = &Rule{
 	Run: func(p *Pass) {
 		for _, variable := range p.All(syntax.Variable) {
 			if variable.Has(syntax.Constant) && !isSnakeCase(variable.Name) {
-				p.Report(variable, "Rename the constant "+variable.Name+" in SNAKE_CASE")
+				p.Report(variable, "Rename the constant "+variable.Name+" in SNAKE_CASE"+unlessInABI(variable))
 			}
 		}
 	},

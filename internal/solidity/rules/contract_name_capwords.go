@@ -21,7 +21,7 @@ func requireCapWords(p *Pass, kind syntax.Kind) {
 	for _, decl := range p.All(kind) {
 		if !isCapWords(decl.Name) {
 			fix := p.rename(decl, toCapWords(decl.Name), func(*syntax.Node) bool { return true })
-			p.ReportFix(decl, "Rename "+decl.Name+" in CapWords", fix)
+			p.ReportFix(decl, "Rename "+decl.Name+" in CapWords"+unlessInABI(decl), fix)
 		}
 	}
 }

@@ -13,7 +13,7 @@ var funcNameMixedcase = &Rule{
 	Run: func(p *Pass) {
 		for _, function := range p.All(syntax.Function) {
 			if !function.Has(syntax.Constructor) && !isMixedCase(function.Name) && !isConstantGetter(function) {
-				p.Report(function, "Rename the function "+function.Name+" in mixedCase")
+				p.Report(function, "Rename the function "+function.Name+" in mixedCase"+unlessInABI(function))
 			}
 		}
 	},

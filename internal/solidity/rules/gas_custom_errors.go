@@ -27,9 +27,9 @@ function check(uint256 amount) pure {
 		for _, call := range p.All(syntax.Call) {
 			switch callee, first := call.Child(syntax.Callee), call.Child(syntax.Argument); {
 			case p.isBuiltin(callee, "require") && (first == nil || !first.Next().Is(syntax.Call)):
-				p.Report(call, "Use a custom error in this require")
+				p.Report(call, "Use a custom error in this require, unless callers rely on how it reverts")
 			case p.isBuiltin(callee, "revert") && (first == nil || first.Kind == syntax.String):
-				p.Report(call, "Use a custom error in this revert")
+				p.Report(call, "Use a custom error in this revert, unless callers rely on how it reverts")
 			}
 		}
 	},

@@ -12,7 +12,7 @@ var gasIncrementByOne = &Rule{
 	Category:    gas,
 	Recommended: true,
 	Summary:     "Step by one with `++x` and `--x`, the cheapest forms.",
-	Notes:       "Reports `x++`, `x += 1` and `x = x + 1`, and their opposites. Where the old value of `x++` is used, read it first.",
+	Notes:       "Reports `x++`, `x += 1` and `x = x + 1`, and their opposites. Where the old value of `x++` is used, `++x` is no substitute.",
 	Bad: `function next(uint256 id) pure {
     id += 1;
 }`,
@@ -21,7 +21,12 @@ var gasIncrementByOne = &Rule{
 }`,
 	Run: func(p *Pass) {
 		report := func(step, variable *syntax.Node, sign string) {
-			p.Report(step, "Write "+sign+sign+p.excerpt(variable, "x")+" to save gas")
+			cheaper := sign + sign + p.excerpt(variable, "x")
+			if step.Has(syntax.Postfix) && step.Parent.Kind != syntax.Evaluation {
+				p.Report(step, "The old value is used here, so the cheaper "+cheaper+" would give another result")
+			} else {
+				p.Report(step, "Write "+cheaper+" to save gas")
+			}
 		}
 		for _, step := range p.All(syntax.Unary) {
 			if step.Has(syntax.Postfix) {

@@ -26,7 +26,7 @@ var gasIndexedEvents = &Rule{
 				kind := parameter.Child(syntax.Type)
 				if indexed < maxIndexed && !parameter.Has(syntax.Indexed) &&
 					kind.Kind == syntax.ElementaryType && kind.Name != "string" && !strings.HasPrefix(kind.Name, "byte") {
-					p.Report(event, "Mark "+describe(parameter)+" of "+event.Name+" as indexed")
+					p.Report(event, event.Name+" could index "+describe(parameter)+", if nothing decodes its logs yet")
 				}
 			}
 		}

@@ -17,7 +17,7 @@ var gasLengthInLoops = &Rule{
 		for _, loop := range p.loops() {
 			for n := range loop.Child(syntax.Condition).Walk() {
 				if n.Named(syntax.Member, "length") {
-					p.Report(loop, "Read "+p.excerpt(n, ".length")+" into a variable before the loop")
+					p.Report(loop, "Read "+p.excerpt(n, ".length")+" into a variable first, unless the loop changes it")
 					break
 				}
 			}

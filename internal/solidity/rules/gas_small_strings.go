@@ -12,7 +12,7 @@ var gasSmallStrings = &Rule{
 	Category:    gas,
 	Recommended: true,
 	Summary:     "Keep string literals within 32 bytes, one word.",
-	Notes:       "Checks literals that are stored, assigned, passed or returned. An address written as a string is allowed.",
+	Notes:       "Checks literals that are stored, assigned, passed or returned. An address written as a string is allowed. A signature or an EIP-712 type must stay as it is.",
 	Bad:         `string constant NAME = "The Very Long Name Of A Vault Share";`,
 	Good:        `string constant NAME = "Vault Share";`,
 	Run: func(p *Pass) {
@@ -25,7 +25,7 @@ var gasSmallStrings = &Rule{
 			}
 			if user := stringUser(literal); user != nil && !reported[user] {
 				reported[user] = true
-				p.Report(user, fmt.Sprintf("Shorten this string from %d bytes to 32", len(value)))
+				p.Report(user, fmt.Sprintf("This string has %d bytes, over the 32 of one word; shorten it only if nothing hashes or compares it", len(value)))
 			}
 		}
 	},

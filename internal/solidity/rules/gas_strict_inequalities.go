@@ -14,9 +14,9 @@ var gasStrictInequalities = &Rule{
 		for _, comparison := range p.All(syntax.Binary) {
 			switch comparison.Name {
 			case "<=":
-				p.Report(comparison, "Rewrite <= with < to save gas")
+				p.Report(comparison, "< costs less than <=, but means the same only if the bound moves by one")
 			case ">=":
-				p.Report(comparison, "Rewrite >= with > to save gas")
+				p.Report(comparison, "> costs less than >=, but means the same only if the bound moves by one")
 			}
 		}
 	},

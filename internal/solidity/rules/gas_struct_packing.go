@@ -28,7 +28,7 @@ var gasStructPacking = &Rule{
 				continue
 			}
 			if spare := slotsInOrder(sizes) - slotsRepacked(sizes); spare > 0 {
-				p.Report(structure, fmt.Sprintf("Reorder the fields of %s to save %d of its storage slots", structure.Name, spare))
+				p.Report(structure, fmt.Sprintf("Another order would save %s %d of its storage slots, but changes its layout and its encoding", structure.Name, spare))
 			}
 		}
 	},

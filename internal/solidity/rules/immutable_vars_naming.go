@@ -21,7 +21,7 @@ var immutableVarsNaming = &Rule{
 		}
 		for _, variable := range p.All(syntax.Variable) {
 			if variable.Has(syntax.Immutable) && !fits(variable.Name) {
-				p.Report(variable, "Rename the immutable "+variable.Name+" in "+style)
+				p.Report(variable, "Rename the immutable "+variable.Name+" in "+style+unlessInABI(variable))
 			}
 		}
 	},

@@ -26,7 +26,7 @@ var maxStatesCount = &Rule{
 				}
 			}
 			if count > limit {
-				p.Report(contract, fmt.Sprintf("Group or split the state of %s: it has %d variables, over the limit of %d", contract.Name, count, limit))
+				p.Report(contract, fmt.Sprintf("%s has %d state variables, over the limit of %d", contract.Name, count, limit))
 			}
 		}
 	},

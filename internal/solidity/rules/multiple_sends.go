@@ -21,7 +21,7 @@ var multipleSends = &Rule{
 			}
 			routine := method.Enclosing(syntax.Function, syntax.Modifier)
 			if routine != nil && routine == previous || method.Enclosing(syntax.For, syntax.While, syntax.DoWhile) != nil {
-				p.Report(method, "Send once per transaction; let each payee withdraw instead")
+				p.Report(method, "One payee can hold up the others here; consider letting each of them withdraw")
 			}
 			previous = routine
 		}

@@ -21,7 +21,7 @@ var noComplexFallback = &Rule{
 	Run: func(p *Pass) {
 		for _, function := range p.All(syntax.Function) {
 			if function.Has(syntax.Fallback|syntax.Receive) && function.Child(syntax.Body).Count(syntax.Item) > 1 {
-				p.Report(function, "Keep "+describe(function)+" to one statement")
+				p.Report(function, "More than one statement in "+describe(function)+" may exceed the 2,300 gas of send and transfer")
 			}
 		}
 	},

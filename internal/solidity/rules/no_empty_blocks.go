@@ -15,11 +15,11 @@ var noEmptyBlocks = &Rule{
 		for _, kind := range [...]syntax.Kind{syntax.Contract, syntax.Struct, syntax.Enum} {
 			for _, decl := range p.All(kind) {
 				if decl.Child(syntax.Item) == nil && decl.Child(syntax.Field) == nil {
-					p.Report(decl, "Fill in or remove "+decl.Name+", which is empty")
+					p.Report(decl, decl.Name+" is empty; check that nothing is missing")
 				}
 			}
 		}
-		const message = "Fill in or remove this empty block"
+		const message = "This block is empty; check that nothing is missing"
 		for _, block := range p.All(syntax.Block) {
 			if block.Child(syntax.Item) == nil && !mayBeEmpty(block.Parent) {
 				p.Report(block, message)

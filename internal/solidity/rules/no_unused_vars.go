@@ -19,7 +19,11 @@ var noUnusedVars = &Rule{
 		isUnused := func(variable *syntax.Node) bool { return !p.isUsed(variable) && variable.Name != "" }
 		for _, variables := range [...][]*syntax.Node{p.All(syntax.Variable), p.All(syntax.YulVariable)} {
 			for _, variable := range variables {
-				if variable.Role == syntax.Local && isUnused(variable) {
+				switch {
+				case variable.Role != syntax.Local || !isUnused(variable):
+				case mayAct(variable.Parent):
+					p.Report(variable, variable.Name+" is never used; check it, or remove it and keep what its value does")
+				default:
 					p.Report(variable, "Remove the unused variable "+variable.Name)
 				}
 			}
@@ -30,9 +34,19 @@ var noUnusedVars = &Rule{
 			}
 			for parameter := range routine.Children(syntax.Parameter) {
 				if isUnused(parameter) {
-					p.Report(parameter, "Remove the unused parameter "+parameter.Name+", or just its name")
+					p.Report(parameter, "Use the parameter "+parameter.Name+", or leave out its name")
 				}
 			}
 		}
 	},
+}
+
+// mayAct reports whether a statement calls or changes anything.
+func mayAct(statement *syntax.Node) bool {
+	for n := range statement.Walk() {
+		if n.Kind == syntax.Call || n.Kind == syntax.YulCall || changedBy(n) != nil {
+			return true
+		}
+	}
+	return false
 }

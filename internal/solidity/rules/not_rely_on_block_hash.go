@@ -12,7 +12,7 @@ var notRelyOnBlockHash = &Rule{
 	Run: func(p *Pass) {
 		for _, member := range p.All(syntax.Member) {
 			if p.isGlobal(member, "block", "blockhash") {
-				p.Report(member, "Replace block.blockhash with a source that block producers cannot steer")
+				p.Report(member, "Block producers can steer block.blockhash, so do not draw randomness from it")
 			}
 		}
 	},

@@ -43,7 +43,11 @@ func checkOrder(p *Pass, container *syntax.Node, placeOf func(*syntax.Node) plac
 		switch current := placeOf(item); {
 		case current.label == "":
 		case current.rank < latest.rank:
-			p.Report(item, fmt.Sprintf("Move this %s above the %s on line %d", current.label, latest.label, p.lines.Line(latestNode.Start())))
+			message := fmt.Sprintf("Move this %s above the %s on line %d", current.label, latest.label, p.lines.Line(latestNode.Start()))
+			if item.Has(syntax.Immutable) && item.Child(syntax.Value) != nil {
+				message += ", unless its value reads a variable that it would pass"
+			}
+			p.Report(item, message)
 			return
 		case current.rank > latest.rank:
 			latest, latestNode = current, item

@@ -24,7 +24,7 @@ var payableFallback = &Rule{
 		converted := sync.OnceValue(p.convertedFromPlainAddresses)
 		for _, function := range p.All(syntax.Function) {
 			if function.Has(syntax.Fallback) && !function.Has(syntax.Payable) && isConcreteContract(function.Parent) && !p.receives(function.Parent) {
-				p.ReportFix(function, "Make the fallback function payable, or add a receive function", p.makePayable(function, anyOverride, converted()[function.Parent]))
+				p.ReportFix(function, "The fallback function refuses ether; if the contract should take some, make it payable or add receive", p.makePayable(function, anyOverride, converted()[function.Parent]))
 			}
 		}
 	},

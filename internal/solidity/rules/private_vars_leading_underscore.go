@@ -39,7 +39,7 @@ var privateVarsLeadingUnderscore = &Rule{
 			if decl.Name[0] == '_' {
 				name, message = strings.TrimLeft(decl.Name, "_"), "Remove the leading underscore from "+decl.Name
 			}
-			p.ReportFix(decl, message, p.rename(decl, name, isMisnamed))
+			p.ReportFix(decl, message+unlessInABI(decl), p.rename(decl, name, isMisnamed))
 		}
 	},
 }

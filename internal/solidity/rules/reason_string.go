@@ -32,7 +32,7 @@ var reasonString = &Rule{
 			if reason = argumentValue(reason); reason == nil {
 				p.Report(call, "Give this "+callee.Name+" a reason")
 			} else if reason.Kind == syntax.String && lint.Width(reason.StringValue()) > limit {
-				p.Report(call, fmt.Sprintf("Shorten the reason from %d characters to %d", lint.Width(reason.StringValue()), limit))
+				p.Report(call, fmt.Sprintf("Shorten the reason from %d characters to %d, unless callers match its text", lint.Width(reason.StringValue()), limit))
 			}
 		}
 	},

@@ -91,7 +91,7 @@ func (f *transferFlow) follow(n *syntax.Node, transferred bool) bool {
 		transfers = transfers || isTransfer(part)
 	}
 	if changes {
-		f.p.Report(n, "Move this change of state above the transfer")
+		f.p.Report(n, "Read the amount, change this state, then transfer")
 	}
 	return (transferred || transfers) && !f.p.endsFunction(n)
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/solhint-mcp/solhint-mcp/internal/lint"
+	"github.com/solhint-mcp/solhint-mcp/internal/solidity/sema"
 	"github.com/solhint-mcp/solhint-mcp/internal/solidity/syntax"
 )
 
@@ -197,4 +198,12 @@ func (p *Pass) isTaken(decl *syntax.Node, name string) bool {
 		contract := n.Enclosing(syntax.Contract)
 		return contract != nil && r.familyOf(contract) == r.familyOf(decl.Parent)
 	})
+}
+
+// unlessInABI is the caution that goes with advice to rename something whose name makes a selector or a topic.
+func unlessInABI(decl *syntax.Node) string {
+	if decl.Kind == syntax.Event || sema.IsCallableOutside(decl) {
+		return ", unless others rely on its ABI"
+	}
+	return ""
 }

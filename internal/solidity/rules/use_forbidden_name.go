@@ -12,7 +12,7 @@ var useForbiddenName = &Rule{
 	Run: func(p *Pass) {
 		for _, variable := range p.All(syntax.Variable) {
 			if name := variable.Name; name == "l" || name == "I" || name == "O" {
-				p.Report(variable, "Rename "+name+", which looks like a digit")
+				p.Report(variable, "Rename "+name+", which looks like a digit"+unlessInABI(variable))
 			}
 		}
 	},

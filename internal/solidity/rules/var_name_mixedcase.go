@@ -22,7 +22,7 @@ var varNameMixedcase = &Rule{
 	Run: func(p *Pass) {
 		for _, variable := range p.All(syntax.Variable) {
 			if !variable.Has(syntax.Constant|syntax.Immutable) && !isMixedCase(variable.Name) && !strings.HasPrefix(variable.Name, p.option.(string)) {
-				p.Report(variable, "Rename "+variable.Name+" in mixedCase")
+				p.Report(variable, "Rename "+variable.Name+" in mixedCase"+unlessInABI(variable))
 			}
 		}
 	},
