@@ -30,3 +30,9 @@ func (g gitignores) in(dir string) Ignore {
 	}
 	return ignore
 }
+
+// GitIgnored returns a test for the files and folders that a .gitignore names, given that
+// none of their folders is ignored. It serves one job, and one goroutine at a time.
+func (s *Snapshot) GitIgnored() func(name string, isFolder bool) bool {
+	return s.newGitignores().excludes
+}

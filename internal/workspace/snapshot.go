@@ -64,6 +64,9 @@ func (s *Snapshot) With(tree Tree) *Snapshot {
 // or an import. They may lead outside it.
 func (s *Snapshot) Trusted() *Snapshot { return s.With(s.Unconfined()) }
 
+// IsConfined is false for a snapshot that is trusted.
+func (s *Snapshot) IsConfined() bool { return s.Tree != s.Unconfined() }
+
 // Dir is the absolute path of the root.
 func (s *Snapshot) Dir() string { return s.dir }
 

@@ -1,0 +1,161 @@
+// Package revision shows a project as it was at a Git commit. It reads with the git command, and writes nothing.
+package revision
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os/exec"
+	"path"
+	"path/filepath"
+	"strings"
+	"unicode"
+
+	"github.com/solhint-mcp/solhint-mcp/internal/proc"
+	"github.com/solhint-mcp/solhint-mcp/internal/workspace"
+)
+
+// Head is the ref of the latest commit.
+const Head = "HEAD"
+
+// ErrNoRepository is the cause of a failure to open a project that Git does not keep.
+var ErrNoRepository = errors.New("is not in a Git repository")
+
+// Revision is a project's past. It serves one job, and is safe for concurrent use.
+type Revision struct {
+	// Commit is "" in a repository that has none yet.
+	Commit string
+
+	now, then *workspace.Snapshot
+	past      *past
+	renames   renames
+}
+
+// Open finds the merge base of ref and HEAD. Its errors say what to do. isDependency tells the folders
+// where other people's code is installed: those that the commit lacks are taken from the disk.
+func Open(ctx context.Context, now *workspace.Snapshot, ref string, isDependency func(dir string) bool) (*Revision, error) {
+	if ref == "" || ref[0] == '-' || len(ref) > 1024 || strings.ContainsFunc(ref, unicode.IsControl) {
+		return nil, fmt.Errorf("%.100q is not a Git ref; give a branch, a tag or a commit, such as origin/main or HEAD", ref)
+	}
+	top := now.RepositoryTop(".")
+	if !now.Trusted().Exists(path.Join(top, ".git")) {
+		return nil, fmt.Errorf("%s %w, so there is nothing to compare with; run git init and commit, or leave out since", now.Dir(), ErrNoRepository)
+	}
+	top = now.Abs(top)
+	repository, err := workspace.OpenTrusted(top)
+	if err != nil {
+		return nil, err
+	}
+	store, err := openObjects(ctx, top)
+	if errors.Is(err, exec.ErrNotFound) {
+		return nil, errors.New("since needs the git command; install Git, or put it on the PATH")
+	} else if err != nil {
+		return nil, err
+	}
+	commit, err := mergeBase(ctx, store, top, ref)
+	if err != nil {
+		store.close()
+		return nil, err
+	}
+	p := &past{
+		ctx: ctx, now: now.Trusted(), stores: []*objects{store}, nodes: map[string]*node{},
+		top: &node{path: top, entry: entry{mode: folder}, store: store}, isIgnored: repository.GitIgnored(), isDependency: isDependency,
+	}
+	if commit != "" {
+		p.top.id = commit + "^{tree}"
+	}
+	r := &Revision{Commit: commit, now: now, past: p, then: now.With(tree{past: p, confined: now.IsConfined()})}
+	r.renames.Revision = r
+	return r, nil
+}
+
+func mergeBase(ctx context.Context, store *objects, top, ref string) (string, error) {
+	head, _, err := store.read(Head + "^{commit}")
+	switch isUnborn := errors.Is(err, errNoObject); {
+	case isUnborn && ref == Head:
+		return "", nil
+	case isUnborn:
+		return "", fmt.Errorf("this branch has no commit yet, so none in common with %s; use HEAD, or commit first", ref)
+	case err != nil:
+		return "", fmt.Errorf("cannot read the repository in %s; %w", top, err)
+	case ref == Head:
+		return head, nil
+	}
+	const deepen = "this clone is shallow, so run git fetch --unshallow, or give actions/checkout fetch-depth: 0"
+	other, _, err := store.read(ref + "^{commit}")
+	switch {
+	case err != nil && isShallow(ctx, top):
+		return "", fmt.Errorf("there is no commit %q here; %s", ref, deepen)
+	case err != nil:
+		return "", fmt.Errorf("there is no commit %q in %s; give a branch that git branch -a lists, a tag or a commit, or git fetch it first", ref, top)
+	case other == head:
+		return head, nil
+	}
+	found, err := proc.Run(ctx, git(top, "merge-base", other, head))
+	switch {
+	case err != nil:
+		return "", err
+	case found.ExitCode == 0:
+		return strings.TrimSpace(string(found.Stdout)), nil
+	case isShallow(ctx, top):
+		return "", fmt.Errorf("the commit where %s and HEAD part is not here; %s", ref, deepen)
+	}
+	return "", fmt.Errorf("%s and HEAD have no commit in common; give a ref that this branch grew from", ref)
+}
+
+func isShallow(ctx context.Context, top string) bool {
+	answer, _ := proc.Output(ctx, git(top, "rev-parse", "--is-shallow-repository")) // It only chooses the advice.
+	return strings.TrimSpace(answer) == "true"
+}
+
+// Close ends the git processes.
+func (r *Revision) Close() {
+	r.past.mu.Lock()
+	defer r.past.mu.Unlock()
+	for _, store := range r.past.stores {
+		store.close()
+	}
+}
+
+// Files is the project at the commit. What Git does not keep, such as node_modules, is as it is now.
+func (r *Revision) Files() *workspace.Snapshot { return r.then }
+
+// PathOf is where one of today's files was in the commit, or "" if it is not known to have been there.
+func (r *Revision) PathOf(file string) string {
+	if r.has(file) {
+		return file
+	}
+	return r.renames.from(r.now.ID(file))
+}
+
+// IsUnchanged reports whether a file has the text that it had in the commit.
+func (r *Revision) IsUnchanged(file string) bool {
+	old := r.PathOf(file)
+	if old == "" {
+		return false
+	}
+	before, oldErr := r.then.ReadText(old)
+	after, err := r.now.ReadText(file)
+	return oldErr == nil && err == nil && before == after
+}
+
+// has reports whether the commit itself holds a file.
+func (r *Revision) has(file string) bool {
+	n := r.past.follow(r.now.Abs(file))
+	return n != nil && n.store != nil && n.mode.IsRegular()
+}
+
+// TakeProblems lists what of the commit could not be read since it was last asked, each with its cure.
+func (r *Revision) TakeProblems() []string {
+	r.past.mu.Lock()
+	defer r.past.mu.Unlock()
+	untold := r.past.problems[r.past.told:]
+	r.past.told = len(r.past.problems)
+	return untold
+}
+
+// relative spells an absolute path from dir, with forward slashes.
+func relative(dir, absolute string) (name string, isInside bool) {
+	rel, err := filepath.Rel(dir, absolute)
+	return filepath.ToSlash(rel), err == nil && filepath.IsLocal(rel)
+}
