@@ -1,6 +1,10 @@
 package lint
 
-import "context"
+import (
+	"context"
+
+	"github.com/solhint-mcp/solhint-mcp/internal/workspace"
+)
 
 // Engine lints one kind of file in the snapshot that it was made for. It writes
 // nothing there, and is safe for concurrent use.
@@ -28,6 +32,12 @@ type Fixer interface {
 type Tunable interface {
 	// TunableRules lists the ids that Request.Levels may hold.
 	TunableRules() []string
+}
+
+// Native is an engine that needs no other program, and so can lint any snapshot.
+type Native interface {
+	// Earlier is the same engine over an earlier revision. It may leave out the findings that are never hidden.
+	Earlier(files *workspace.Snapshot) Engine
 }
 
 // Layout is an engine that knows where its ecosystem installs other people's code.
@@ -58,6 +68,15 @@ type Request struct {
 	// Ignored, if set, tells which files to leave out of the result. It is for
 	// engines that report on more files than Paths.
 	Ignored func(path string) bool
+	// Since, if set, is the revision to compare with, for rules that judge a change.
+	Since Past
+}
+
+// Past is the project at an earlier revision.
+type Past interface {
+	Files() *workspace.Snapshot
+	// PathOf is where one of today's files was then, or "" if it is new.
+	PathOf(path string) string
 }
 
 // Code is a source that is not read from the project.

@@ -38,6 +38,8 @@ type Finding struct {
 	Rule     string
 	Severity Severity
 	Class    Class `json:"-"`
+	// OfChange is true if only a comparison with Request.Since can find it.
+	OfChange bool `json:"-"`
 	// Span is zero for a finding of another program, which tells only Line and Column.
 	Span Span `json:"-"`
 	// Line and Column start at 1, and are where the plain formats show the finding. Locate
@@ -116,6 +118,9 @@ type Result struct {
 	Cached int
 	// Slow is true if the project's own tool took seconds over what a native engine could have done.
 	Slow bool
+	// Since, if set, names an earlier revision, and Hidden counts the findings that Files lacks because it had them too.
+	Since  string
+	Hidden int
 }
 
 // Totals counts what a set of files holds.

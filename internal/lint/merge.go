@@ -28,6 +28,7 @@ func Merge(results ...Result) Result {
 		}
 		merged.Degraded, merged.Caveats = slices.Concat(merged.Degraded, result.Degraded), slices.Concat(merged.Caveats, result.Caveats)
 		merged.Cached, merged.Slow = merged.Cached+result.Cached, merged.Slow || result.Slow
+		merged.Since, merged.Hidden = cmp.Or(merged.Since, result.Since), merged.Hidden+result.Hidden
 	}
 	merged.Engine = strings.Join(engines, ", and ")
 	return merged
