@@ -20,9 +20,11 @@ const maxCheckPaths = 512
 
 var checkGroup = group{
 	name:   "check",
-	advice: "After editing, call check_files with the files you changed: it runs every linter and tsc. Only status \"clean\" means done.",
+	advice: "After editing, call check_files with the files you changed and since HEAD: it runs every linter and tsc. Only status \"clean\" means done.",
 	tools:  func(*server) []tool { return new(checkTools).list() },
 }
+
+var sinceParam = param{name: "since", kind: "string", description: "A Git ref, such as HEAD: report only what is new."}
 
 type checkTools struct {
 	latest atomic.Pointer[check.Report]
@@ -37,13 +39,13 @@ func (t *checkTools) list() []tool {
 		name: "check_project", title: "Check the project",
 		description: "Run every engine that applies (Solhint, ESLint, Oxlint, tsc, Biome, Protobuf, agent configs) on the project or some folders. " +
 			"Returns issues clustered by rule, most urgent first, each with a sample location and message. \"incomplete\" means something was not checked.",
-		params:       []param{{name: "paths", kind: "array", description: "Folders or files, relative to the project root; no globs. Default: the root.", schema: paths}},
+		params:       []param{{name: "paths", kind: "array", description: "Folders or files, relative to the project root; no globs. Default: the root.", schema: paths}, sinceParam},
 		outputSchema: json.RawMessage(checkOutput),
 		run:          structured(t.checkProject),
 	}, {
 		name: "check_files", title: "Check edited files",
 		description:  "Check files after an edit; the reply is as for check_project. Unchanged files come from a cache. tsc reports on their whole program.",
-		params:       []param{{name: "files", kind: "array", required: true, description: "Files, relative to the project root; no globs.", schema: paths}},
+		params:       []param{{name: "files", kind: "array", required: true, description: "Files, relative to the project root; no globs.", schema: paths}, sinceParam},
 		outputSchema: json.RawMessage(checkOutput),
 		run:          structured(t.checkFiles),
 	}, {
@@ -71,28 +73,34 @@ func (t *checkTools) list() []tool {
 }
 
 func (t *checkTools) checkProject(ctx context.Context, c *call) (any, error) {
-	var args struct{ Paths []string }
+	var args struct {
+		Paths []string
+		Since string
+	}
 	if err := c.bind(&args); err != nil {
 		return nil, invalidArguments(err)
 	}
 	if len(args.Paths) == 0 {
 		args.Paths = []string{"."}
 	}
-	return t.check(ctx, c, args.Paths)
+	return t.check(ctx, c, args.Paths, args.Since)
 }
 
 func (t *checkTools) checkFiles(ctx context.Context, c *call) (any, error) {
-	var args struct{ Files []string }
+	var args struct {
+		Files []string
+		Since string
+	}
 	if err := c.bind(&args); err != nil {
 		return nil, invalidArguments(err)
 	}
 	if len(args.Files) == 0 {
 		return nil, invalidArguments(errors.New("files is empty; name at least one, or call check_project"))
 	}
-	return t.check(ctx, c, args.Files)
+	return t.check(ctx, c, args.Files, args.Since)
 }
 
-func (t *checkTools) check(ctx context.Context, c *call, paths []string) (any, error) {
+func (t *checkTools) check(ctx context.Context, c *call, paths []string, since string) (any, error) {
 	if len(paths) > maxCheckPaths {
 		return nil, &check.Refusal{Code: check.TooManyPaths, Message: fmt.Sprintf("%d paths are more than the limit of %d; give their folders to check_project", len(paths), maxCheckPaths)}
 	}
@@ -100,7 +108,7 @@ func (t *checkTools) check(ctx context.Context, c *call, paths []string) (any, e
 	if err != nil {
 		return nil, err
 	}
-	report, err := checker.Check(ctx, paths, engineProgress(ctx, c))
+	report, err := checker.Check(ctx, paths, since, engineProgress(ctx, c))
 	if err != nil {
 		return nil, err
 	}

@@ -31,11 +31,11 @@ var solidityGroup = group{
 				description: "Check the project's Solidity files for compile errors, and with its Solhint config. A long result opens with totals by rule.",
 				params: []param{
 					{name: "pattern", kind: "string", description: "Glob or folder. Default: Foundry's src, else contracts/, else src/, else all."},
-					rule, cursorParam,
+					rule, sinceParam, cursorParam,
 				},
 			},
 			{
-				name: "lint_file", title: "Lint Solidity file", run: s.lintFile, params: []param{filePath, rule, cursorParam},
+				name: "lint_file", title: "Lint Solidity file", run: s.lintFile, params: []param{filePath, rule, sinceParam, cursorParam},
 				description: "Lint one Solidity file on disk. Also reports compile errors in it and in the files that import it.",
 			},
 			{
@@ -84,7 +84,7 @@ var solidityGroup = group{
 type solidityArgs struct {
 	Code, FilePath, Pattern, Rule, RuleID, Cursor string
 	Config                                        map[string]any
-	Contract, Name                                string
+	Contract, Name, Since                         string
 	Line, Column                                  int
 	Write, Unsafe                                 bool
 }

@@ -21,22 +21,22 @@ func (s *server) lintCode(ctx context.Context, c *call) (*mcp.CallToolResult, er
 		if err != nil {
 			return nil, err
 		}
-		return s.reportOne(ctx, c, lint.Request{Code: code, Rule: args.Rule}, "fix_solidity")
+		return s.reportOne(ctx, c, app.Job{Request: lint.Request{Code: code, Rule: args.Rule}}, "fix_solidity")
 	})
 }
 
 func (s *server) lintFile(ctx context.Context, c *call) (*mcp.CallToolResult, error) {
 	return s.paged(c, func(args solidityArgs) (*document, error) {
-		return s.reportOne(ctx, c, lint.Request{Paths: []string{args.FilePath}, Rule: args.Rule}, "fix_file")
+		return s.reportOne(ctx, c, app.Job{Request: lint.Request{Paths: []string{args.FilePath}, Rule: args.Rule}, SinceRef: args.Since}, "fix_file")
 	})
 }
 
-func (s *server) reportOne(ctx context.Context, c *call, request lint.Request, fixTool string) (*document, error) {
-	outcome, name, err := lintOne(ctx, c, app.Job{Request: request})
+func (s *server) reportOne(ctx context.Context, c *call, job app.Job, fixTool string) (*document, error) {
+	outcome, name, err := lintOne(ctx, c, job)
 	if err != nil {
 		return nil, err
 	}
-	return s.lintDocument(outcome.Result, name, request.Rule, fixTool), nil
+	return s.lintDocument(outcome.Result, name, job.Rule, fixTool), nil
 }
 
 func (s *server) lintProject(ctx context.Context, c *call) (*mcp.CallToolResult, error) {
@@ -57,7 +57,7 @@ func (s *server) lintProject(ctx context.Context, c *call) (*mcp.CallToolResult,
 			return nil, cmp.Or(unread, fmt.Errorf("nothing was linted: no .sol file outside node_modules matches %s in %s; give another pattern",
 				pattern, files.Dir()))
 		}
-		outcome, err := c.app.LintSolidity(ctx, app.Job{Request: lint.Request{Paths: paths, Rule: args.Rule, Progress: c.progress(ctx)}})
+		outcome, err := c.app.LintSolidity(ctx, app.Job{Request: lint.Request{Paths: paths, Rule: args.Rule, Progress: c.progress(ctx)}, SinceRef: args.Since})
 		if err != nil {
 			return nil, err
 		}
@@ -91,6 +91,9 @@ func (s *server) lintDocument(result lint.Result, subject, rule, fixTool string)
 		doc.title += fmt.Sprintf(". %d fixable with %s", fixable, fixTool)
 	}
 	doc.title += ". Ran: " + result.Engine + "."
+	if result.Since != "" {
+		doc.title += " " + report.Hidden(result.Hidden, "finding", result.Since)
+	}
 	if result.Slow && !s.advisedBundled.Swap(true) {
 		doc.title += "\nThe native engine is hundreds of times faster: solhint-mcp init compares the two and offers it, and --bundled-solhint forces it."
 	}

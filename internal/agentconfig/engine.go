@@ -35,6 +35,11 @@ func (e *Engine) Handles(path string) bool {
 	return true
 }
 
+// Earlier implements lint.Native.
+func (e *Engine) Earlier(files *workspace.Snapshot) lint.Engine {
+	return &Engine{Root: files, OwnTools: e.OwnTools}
+}
+
 // Lint checks the requested files.
 func (e *Engine) Lint(ctx context.Context, request lint.Request) (lint.Result, error) {
 	report, err := e.run(ctx, Project{Root: e.Root, Files: request.Paths}, nil, request.Ignored)

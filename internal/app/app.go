@@ -29,6 +29,8 @@ type Options struct {
 	BundledSolhint bool
 	// NoProjectCode runs no Solhint, plugin, config script or JS/TS tool of the project's.
 	NoProjectCode bool
+	// NeedsConfig runs none of Solhint's rules if NoProjectCode holds their config back.
+	NeedsConfig bool
 	// LintTimeout is the time that the project's Solhint gets for one file.
 	LintTimeout time.Duration
 	// SolhintConfig and SolhintIgnore replace the files that would be looked for.
@@ -86,7 +88,7 @@ func (a *App) wire(files *workspace.Snapshot, results lint.Cache, options Option
 	a.analysis = analysis.Engine{Root: files, Store: &codebase.Store{}}
 	a.solhint = solidity.New(solidity.Options{
 		Root: files, Cache: results, ConfigFile: options.SolhintConfig, IgnoreFile: options.SolhintIgnore,
-		Bundled: options.BundledSolhint, NoProjectCode: options.NoProjectCode, Timeout: options.LintTimeout,
+		Bundled: options.BundledSolhint, NoProjectCode: options.NoProjectCode, NeedsConfig: options.NeedsConfig, Timeout: options.LintTimeout,
 	})
 	a.protobuf = protobuf.Engine{Root: files, UnsafeFlag: `"unsafe": true`}
 	if options.CommandLine {
@@ -106,7 +108,7 @@ func (a *App) checkEngines(options Options) []check.Engine {
 		{Engine: a.protobuf, FixWith: "lint-files with fix: true, or solhint-mcp lint-proto --fix"},
 		{Engine: js.ESLint, FixWith: "npx eslint --fix", Timeout: 120 * time.Second, ByName: true},
 		{Engine: js.Oxlint, FixWith: "npx oxlint --fix", Timeout: 30 * time.Second, ByName: true},
-		{Engine: js.TSC, Timeout: 120 * time.Second, ByName: true},
+		{Engine: js.TSC, Timeout: 120 * time.Second, ByName: true, Compiler: true},
 		{Engine: js.Biome, FixWith: "npx biome lint --write", Timeout: 30 * time.Second, ByName: true},
 		{Engine: a.agentConfig, ByName: true},
 	}

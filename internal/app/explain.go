@@ -33,3 +33,14 @@ func (a *App) Explain(ctx context.Context, id string) (doc lint.RuleDoc, engine 
 	}
 	return doc, engine, err
 }
+
+// RuleDocs documents every built-in rule, by its id.
+func (a *App) RuleDocs() map[string]lint.RuleDoc {
+	docs := map[string]lint.RuleDoc{}
+	for _, engine := range []lint.Engine{a.solhint, a.protobuf, a.agentConfig, a.analysis} {
+		for _, doc := range engine.Rules() {
+			docs[doc.ID] = doc
+		}
+	}
+	return docs
+}

@@ -24,6 +24,8 @@ const (
 type Job struct {
 	lint.Request
 	Mode Mode
+	// SinceRef, a Git ref, limits a Report on Solidity files to what is new.
+	SinceRef string
 	// SolhintOnly leaves out the other engines for Solidity, as a stand-in for Solhint must.
 	SolhintOnly bool
 }

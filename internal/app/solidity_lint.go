@@ -4,14 +4,32 @@ import (
 	"context"
 	"slices"
 
+	"github.com/solhint-mcp/solhint-mcp/internal/check"
 	"github.com/solhint-mcp/solhint-mcp/internal/lint"
 )
 
 // LintSolidity does a job on its Paths or its Code, less the files that Solhint's config excludes.
 // The result may also have files that import them.
 func (a *App) LintSolidity(ctx context.Context, job Job) (lint.Fixed, error) {
+	var past *check.Comparison
+	if job.SinceRef != "" {
+		checker, err := a.Checker()
+		if err == nil {
+			past, err = checker.Compare(ctx, job.SinceRef)
+		}
+		if err != nil {
+			return lint.Fixed{}, err
+		}
+		defer past.Close()
+		job.Since = past
+	}
 	if job.SolhintOnly || a.checker != nil && !a.checker.Configure(a.analysis.Name(), &job.Request) {
-		return a.run(ctx, a.solhint, job)
+		styled, err := a.run(ctx, a.solhint, job)
+		if err != nil {
+			return styled, err
+		}
+		styled.Result = onlyNew(ctx, past, a.solhint, job.Request, styled.Result)
+		return styled, ctx.Err()
 	}
 	styled, err := a.style(ctx, job)
 	if err != nil {
@@ -27,8 +45,18 @@ func (a *App) LintSolidity(ctx context.Context, job Job) (lint.Fixed, error) {
 		return lint.Fixed{}, err
 	}
 	lint.SayOnce(&analysed, &styled.Result)
-	styled.Result = lint.Merge(analysed, styled.Result)
+	styled.Result = lint.Merge(onlyNew(ctx, past, a.analysis, request, analysed), onlyNew(ctx, past, a.solhint, job.Request, styled.Result))
 	return styled, a.save(ctx, job, styled)
+}
+
+// onlyNew leaves the result as it is if past is nil.
+func onlyNew(ctx context.Context, past *check.Comparison, engine lint.Engine, request lint.Request, result lint.Result) lint.Result {
+	if past == nil {
+		return result
+	}
+	result = past.Hide(ctx, engine, request, result)
+	result.Since, result.Degraded = past.Base(), slices.Concat(result.Degraded, past.TakeProblems())
+	return result
 }
 
 // style runs Solhint, and writes nothing. Fixes for compile errors go first, since Solhint

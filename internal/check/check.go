@@ -25,12 +25,23 @@ type Engine struct {
 	ByName bool
 	// Unrated keeps the engine's files out of the cache's hit rate, where another engine counts them already.
 	Unrated bool
+	// Compiler is true if all that the engine finds keeps the code from building, and so is never hidden as old.
+	Compiler bool
+}
+
+// IsNative reports whether the engine can do without other programs.
+func (e Engine) IsNative() bool {
+	_, isNative := e.Engine.(lint.Native)
+	return isNative
 }
 
 // Checker checks one project. It is safe for concurrent use.
 type Checker struct {
 	Root    *workspace.Snapshot
 	Engines []Engine
+	// NativeOnly keeps the engines that run other programs idle.
+	NativeOnly bool
+	// History is nil if checks are not recorded.
 	History *loops.History
 	// Warn is told of trouble that does not affect a result.
 	Warn func(error)
@@ -52,9 +63,9 @@ type run struct {
 	err     error
 }
 
-// Check checks the files and folders in paths. The error is a *Refusal, or that
-// of ctx; a failed engine is part of the report. progress may be nil.
-func (c *Checker) Check(ctx context.Context, paths []string, progress Progress) (*Report, error) {
+// Check checks the files and folders in paths. With since, a Git ref, it reports only what is new. The
+// error is a *Refusal, or that of ctx; a failed engine is part of the report. progress may be nil.
+func (c *Checker) Check(ctx context.Context, paths []string, since string, progress Progress) (*Report, error) {
 	start := time.Now()
 	settings, err := c.loadConfig()
 	if err != nil {
@@ -65,13 +76,29 @@ func (c *Checker) Check(ctx context.Context, paths []string, progress Progress) 
 		return nil, err
 	}
 	runs := c.plan(chosen, settings)
+	var past *Comparison
+	if since != "" {
+		if past, err = c.Compare(ctx, since); err != nil {
+			return nil, err
+		}
+		defer past.Close()
+		for _, r := range runs {
+			r.request.Since = past
+		}
+	}
 	runAll(ctx, runs, settings, progress)
+	checked := checkedToTheEnd(runs) // Before any finding is hidden, or it would pass for fixed.
+	if past != nil {
+		past.hideAll(ctx, runs)
+	}
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	report := newReport(runs, chosen, settings)
+	report := newReport(runs, chosen, settings, past)
 	report.remark(c.lintersNotRun(paths, chosen))
-	c.record(report, runs, time.Since(start))
+	if c.History != nil {
+		c.record(report, runs, checked, time.Since(start))
+	}
 	return report, nil
 }
 
@@ -92,6 +119,10 @@ func (c *Checker) plan(chosen workspace.Selection, settings config) []*run {
 		runs[i] = r
 		if configured && !on {
 			r.result.Idle = turnedOff + settings.file
+			continue
+		}
+		if c.NativeOnly && !engine.IsNative() {
+			r.result.Idle = lint.ProjectCodeSkipped
 			continue
 		}
 		files := slices.Clone(chosen.Files)
@@ -134,6 +165,11 @@ func runAll(ctx context.Context, runs []*run, settings config, progress Progress
 		case <-ticker.C:
 		}
 	}
+	results := make([]*lint.Result, len(runs))
+	for i, r := range runs {
+		results[i] = &r.result
+	}
+	lint.SayOnce(results...)
 }
 
 func (r *run) lint(ctx context.Context, settings config) (err error) {
@@ -150,22 +186,33 @@ func (r *run) lint(ctx context.Context, settings config) (err error) {
 	return err
 }
 
-// record adds the check to the history, and the loop that the history shows to the report.
-func (c *Checker) record(report *Report, runs []*run, elapsed time.Duration) {
-	usage := loops.Usage{Milliseconds: float64(elapsed.Microseconds()) / 1000}
-	var checked []loops.Checked
+// checkedToTheEnd lists the files in which a finding that is absent has been fixed. It leaves
+// out the findings about a change, which the next check may lack only because it has no since.
+func checkedToTheEnd(runs []*run) (checked []loops.Checked) {
+	isOfChange := func(f lint.Finding) bool { return f.OfChange }
 	for _, r := range runs {
-		usage.Cached += r.result.Cached
-		if !r.Unrated {
-			usage.Files += len(r.result.Files)
-		}
 		if r.err != nil || len(r.result.Degraded) > 0 {
 			continue
 		}
 		for _, file := range r.result.Files {
+			if slices.ContainsFunc(file.Findings, isOfChange) {
+				file.Findings = slices.DeleteFunc(slices.Clone(file.Findings), isOfChange)
+			}
 			if file.Parses() && !file.Partial {
 				checked = append(checked, loops.Checked{Engine: r.Name(), File: file})
 			}
+		}
+	}
+	return checked
+}
+
+// record adds the check to the history, and the loop that the history shows to the report.
+func (c *Checker) record(report *Report, runs []*run, checked []loops.Checked, elapsed time.Duration) {
+	usage := loops.Usage{Milliseconds: float64(elapsed.Microseconds()) / 1000}
+	for _, r := range runs {
+		usage.Cached += r.result.Cached
+		if !r.Unrated {
+			usage.Files += len(r.result.Files)
 		}
 	}
 	for _, group := range report.AllClusters {

@@ -63,7 +63,7 @@ func newChecker(t *testing.T, files map[string]string, engines ...scripted) *Che
 
 func mustCheck(t *testing.T, c *Checker, paths ...string) *Report {
 	t.Helper()
-	report, err := c.Check(t.Context(), paths, nil)
+	report, err := c.Check(t.Context(), paths, "", nil)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -147,7 +147,7 @@ func TestBadConfigsAreRefused(t *testing.T) {
 		`[]`:                             "must hold an object",
 		"{\n\"ignore\": [}":              "line 2",
 	} {
-		_, err := newChecker(t, map[string]string{ConfigFile: text, "signalint.config.json": "{}"}, scripted{name: "tsc"}).Check(t.Context(), []string{"."}, nil)
+		_, err := newChecker(t, map[string]string{ConfigFile: text, "signalint.config.json": "{}"}, scripted{name: "tsc"}).Check(t.Context(), []string{"."}, "", nil)
 		if refusal, ok := errors.AsType[*Refusal](err); !ok || refusal.Code != InvalidConfig || !strings.Contains(refusal.Message, want) {
 			t.Errorf("%s: got %v, want %q", text, err, want)
 		}

@@ -129,7 +129,7 @@ func parseLevels(words map[string]string, rules []string) (map[string]lint.Sever
 		level, isLevel := map[string]lint.Severity{"off": lint.Off, "warn": lint.Warning, "warning": lint.Warning, "error": lint.Error}[words[id]]
 		switch {
 		case !slices.Contains(rules, id):
-			return nil, fmt.Errorf(`"rules" has %q, which is no bug rule%s; other linters' rules are set in their own configs, such as .solhint.json`, id, suggest.Hint(id, rules))
+			return nil, fmt.Errorf(`"rules" has %q, which is no rule of the solidity engine%s; other linters' rules are set in their own configs, such as .solhint.json`, id, suggest.Hint(id, rules))
 		case !isLevel:
 			return nil, fmt.Errorf(`rules.%s must be "off", "warning" or "error"`, id)
 		}

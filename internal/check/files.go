@@ -18,18 +18,11 @@ func (c *Checker) selectFiles(ctx context.Context, targets []string, settings co
 			return workspace.Selection{}, err
 		}
 	}
-	skips := []func(dir string) bool{func(dir string) bool { return settings.ignore.Overrule(false, dir, true) }}
-	for _, engine := range c.Engines {
-		if layout, knows := engine.Engine.(lint.Layout); knows {
-			skips = append(skips, layout.Dependencies())
-		}
-	}
+	isDependency := c.dependencies()
 	wanted := func(file string) bool { return c.handles(file) && !settings.ignores(file) }
 	chosen, err := c.Root.Select(ctx, targets, workspace.Filter{
 		Wanted: wanted, Hidden: true, Own: true,
-		Skip: func(dir string) bool {
-			return slices.ContainsFunc(skips, func(skip func(string) bool) bool { return skip(dir) })
-		},
+		Skip: func(dir string) bool { return settings.ignore.Overrule(false, dir, true) || isDependency(dir) },
 	})
 	chosen.Unread = append(chosen.Unread, chosen.Refused...) // Those that went away after they were vetted.
 	if len(chosen.Named) > 0 {
@@ -37,6 +30,19 @@ func (c *Checker) selectFiles(ctx context.Context, targets []string, settings co
 		chosen.Files, chosen.Aliases = slices.DeleteFunc(chosen.Files, unwanted), slices.DeleteFunc(chosen.Aliases, unwanted)
 	}
 	return chosen, err
+}
+
+// dependencies returns a test for the folders that hold other people's code. It serves one job.
+func (c *Checker) dependencies() func(dir string) bool {
+	var tests []func(dir string) bool
+	for _, engine := range c.Engines {
+		if layout, knows := engine.Engine.(lint.Layout); knows {
+			tests = append(tests, layout.Dependencies())
+		}
+	}
+	return func(dir string) bool {
+		return slices.ContainsFunc(tests, func(test func(string) bool) bool { return test(dir) })
+	}
 }
 
 func (c *Checker) handles(file string) bool {

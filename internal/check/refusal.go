@@ -10,6 +10,8 @@ const (
 	PathOutsideProject = "path_outside_project"
 	TooManyPaths       = "too_many_paths"
 	InvalidConfig      = "invalid_config"
+	InvalidRevision    = "invalid_revision"
+	NoRepository       = "no_repository"
 )
 
 // Refusal says why a check did not start.

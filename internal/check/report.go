@@ -38,8 +38,11 @@ type Response struct {
 	CheckID     string                  `json:"checkId,omitempty"`
 	Engines     map[string]EngineStatus `json:"engines"`
 	TotalIssues int                     `json:"totalIssues"`
-	Clusters    []cluster.Cluster       `json:"clusters"`
-	Truncated   bool                    `json:"truncated"`
+	// Since is the commit that was compared with, and HiddenIssues counts the issues that it had too. Both need since.
+	Since        string            `json:"since,omitempty"`
+	HiddenIssues *int              `json:"hiddenIssues,omitempty"`
+	Clusters     []cluster.Cluster `json:"clusters"`
+	Truncated    bool              `json:"truncated"`
 	// OmittedClusters counts those that come after Clusters.
 	OmittedClusters int            `json:"omittedClusters,omitempty"`
 	LoopWarning     *loops.Warning `json:"loopWarning"`
@@ -65,16 +68,13 @@ type Report struct {
 	remarks []string
 }
 
-func newReport(runs []*run, chosen workspace.Selection, settings config) *Report {
+// newReport sums up the runs. past is nil for a check with no since.
+func newReport(runs []*run, chosen workspace.Selection, settings config, past *Comparison) *Report {
 	r := &Report{Response: Response{SchemaVersion: "1.1", Engines: map[string]EngineStatus{}}}
 	var found [][]cluster.Issue
 	var failed []string
 	fixWith, checked := map[string]string{}, map[string]bool{}
-	results := make([]*lint.Result, len(runs))
-	for i, run := range runs {
-		results[i] = &run.result
-	}
-	lint.SayOnce(results...)
+	hidden := 0
 	for _, run := range runs {
 		status := run.status()
 		r.Engines[run.Name()] = status
@@ -86,7 +86,7 @@ func newReport(runs []*run, chosen workspace.Selection, settings config) *Report
 			checked[file.Path] = true
 		}
 		r.Results, r.FileCount = append(r.Results, run.result), len(checked)
-		fixWith[run.Name()] = run.FixWith
+		fixWith[run.Name()], hidden = run.FixWith, hidden+run.result.Hidden
 		found = append(found, cluster.Issues(run.Name(), run.result.Files))
 	}
 	issues := slices.Concat(found...)
@@ -95,15 +95,19 @@ func newReport(runs []*run, chosen workspace.Selection, settings config) *Report
 	r.Clusters = r.AllClusters
 	r.Keep(cluster.Shown)
 
-	gaps := unchecked(runs, chosen, settings)
+	gaps, excused := unchecked(runs, chosen, settings, past)
+	if past != nil {
+		r.Since, r.HiddenIssues, gaps = past.Base(), &hidden, append(gaps, past.TakeProblems()...)
+	}
 	r.Gaps = append(r.Gaps, gaps...)
 	if len(failed) > 0 {
 		gaps = slices.Insert(gaps, 0, strings.Join(failed, " and ")+" did not finish: see engines.")
 	}
-	if left := passedOver(runs, chosen); len(left) > 0 && r.FileCount > 0 {
+	if left := passedOver(runs, chosen); len(left) > 0 && (r.FileCount > 0 || past.excusesIgnored(chosen)) {
 		r.remarks = append(r.remarks, "Ignored, or of no engine's kind: "+report.Some(left)+".")
 	}
 	r.Message = strings.Join(slices.Concat(gaps, r.remarks), " ")
+	r.remark(excused)
 	switch {
 	case len(issues) > 0:
 		r.Status = IssuesFound
@@ -188,9 +192,9 @@ func passedOver(runs []*run, chosen workspace.Selection) []string {
 	return slices.DeleteFunc(slices.Clone(chosen.Named), func(path string) bool { return mentioned[path] })
 }
 
-// unchecked describes the files that fell between the engines.
-func unchecked(runs []*run, chosen workspace.Selection, settings config) []string {
-	var gaps, missed, cures []string
+// unchecked describes the files that fell between the engines: as gaps, or in a remark if the change is not to blame.
+func unchecked(runs []*run, chosen workspace.Selection, settings config, past *Comparison) (gaps []string, excused string) {
+	var missed, cures []string
 	for _, failure := range chosen.Unread {
 		gap := fmt.Sprintf("Cannot list %v.", report.OneLine(failure.Err.Error()))
 		if errors.Is(failure.Err, workspace.ErrOutside) {
@@ -206,13 +210,13 @@ func unchecked(runs []*run, chosen workspace.Selection, settings config) []strin
 		}
 	}
 	slices.Sort(missed)
-	switch missed = slices.Compact(missed); {
+	switch missed, excused = past.excuses(slices.Compact(missed)); {
 	case len(missed) > 0:
 		gaps = append(gaps, fmt.Sprintf("No engine checked %s: %s, or add to \"ignore\" in %s.", report.Some(missed), strings.Join(cures, ", or "), settings.file))
-	case len(accounted) == 0:
+	case len(accounted) == 0 && !past.excusesIgnored(chosen):
 		gaps = append(gaps, fmt.Sprintf("Nothing was checked: the paths hold only files that are ignored, or that no engine in use handles. Check other paths, or see %s.", settings.file))
 	}
-	return gaps
+	return gaps, excused
 }
 
 // Files merges the findings of all engines, by path.

@@ -47,11 +47,19 @@ func (r *Report) WriteText(to io.Writer, all bool) error {
 	} else if len(r.Gaps) > 0 {
 		verdict = "Incomplete"
 	}
-	if len(r.Gaps) == 0 {
+	if len(r.Gaps) == 0 && r.FileCount > 0 {
 		verdict += fmt.Sprintf(": checked %s with %s", report.Count(r.FileCount, "file"), strings.Join(r.enginesWith(EngineOK), ", "))
 	}
-	line("%s.", verdict)
+	line("%s", strings.TrimSpace(verdict+". "+r.HiddenNote()))
 	return out.Flush()
+}
+
+// HiddenNote counts the old issues in a sentence. It is "" for a check with no since.
+func (r *Report) HiddenNote() string {
+	if r.HiddenIssues == nil {
+		return ""
+	}
+	return report.Hidden(*r.HiddenIssues, "issue", r.Since)
 }
 
 // Caveats lists what the engines that ran could not judge.

@@ -22,6 +22,7 @@ var checkFormats = []string{"text", "json", "github", "sarif"}
 
 type checkOptions struct {
 	format         string
+	since          string
 	failOnPriority int
 	all            bool
 	engines        app.Options
@@ -37,6 +38,7 @@ files and folders, and cluster what they find by rule.
 
 Exits 1 on issues, 2 if there are none but something could not be checked, else 0.`,
 		Example: `  solhint-mcp check
+  solhint-mcp check --since origin/main
   solhint-mcp check contracts test --format github --fail-on-priority 2`,
 		RunE: func(cmd *cobra.Command, paths []string) error {
 			if !slices.Contains(checkFormats, options.format) {
@@ -44,6 +46,9 @@ Exits 1 on issues, 2 if there are none but something could not be checked, else 
 			}
 			if options.failOnPriority < 1 || options.failOnPriority > cluster.LeastUrgent {
 				return usageError(cmd, errors.New("--fail-on-priority must be from 1 to 5"))
+			}
+			if cmd.Flags().Changed("since") && options.since == "" {
+				return usageError(cmd, errors.New("--since needs a Git ref, such as origin/main or HEAD"))
 			}
 			if len(paths) == 0 {
 				paths = []string{"."}
@@ -57,6 +62,7 @@ Exits 1 on issues, 2 if there are none but something could not be checked, else 
 	flags.StringVarP(&options.format, "format", "f", "text", "output `FORMAT`: "+strings.Join(checkFormats, ", "))
 	flags.IntVar(&options.failOnPriority, "fail-on-priority", cluster.LeastUrgent, "exit 1 only for clusters of priority `N` or more urgent; 1 is the most")
 	flags.BoolVar(&options.all, "all", false, fmt.Sprintf("as text, show every issue, and not only the first %d of each cluster", check.ShownPerCluster))
+	flags.StringVar(&options.since, "since", "", "report only what is new since the merge base of `REF` and HEAD")
 	registerEngineFlags(flags, &options.engines)
 	return cmd
 }
@@ -72,14 +78,14 @@ func (o *checkOptions) run(cmd *cobra.Command, project *app.App, paths []string)
 	if wantsColor(stderr) {
 		progress = func(running []string, _ int) { fmt.Fprint(stderr, clearLine, "Running ", strings.Join(running, ", ")) }
 	}
-	found, err := checker.Check(cmd.Context(), paths, progress)
+	found, err := checker.Check(cmd.Context(), paths, o.since, progress)
 	if progress != nil {
 		fmt.Fprint(stderr, clearLine)
 	}
 	if err != nil {
 		return err
 	}
-	if err := o.print(cmd.OutOrStdout(), found, checker.Root.Dir()); err != nil {
+	if err := o.print(cmd.OutOrStdout(), found, project, checker.Root); err != nil {
 		return err
 	}
 	if o.format != "text" {
@@ -96,7 +102,7 @@ func (o *checkOptions) run(cmd *cobra.Command, project *app.App, paths []string)
 	return nil
 }
 
-func (o *checkOptions) print(out io.Writer, found *check.Report, dir string) error {
+func (o *checkOptions) print(out io.Writer, found *check.Report, project *app.App, files *workspace.Snapshot) error {
 	switch o.format {
 	case "text":
 		return found.WriteText(out, o.all)
@@ -108,7 +114,13 @@ func (o *checkOptions) print(out io.Writer, found *check.Report, dir string) err
 		return err
 	}
 	notes := found.LeftOut(o.format != "github") // No pull request needs an annotation for each tool that the project does not use.
-	return formatter.Write(out, report.Report{Files: found.Files(), Failures: found.Gaps, Degraded: found.Caveats(), Notes: notes, Dir: dir})
+	if hidden := found.HiddenNote(); hidden != "" {
+		notes = append(notes, hidden)
+	}
+	return formatter.Write(out, report.Report{
+		Files: found.Files(), Failures: found.Gaps, Degraded: found.Caveats(), Notes: notes,
+		Dir: files.Dir(), Scanning: &report.Scanning{Files: files, Rules: project.RuleDocs()},
+	})
 }
 
 func printIndented(out io.Writer, value any) error {

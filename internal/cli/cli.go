@@ -41,6 +41,7 @@ func Main(ctx context.Context, args []string, streams Streams) int {
 	root := newServeCommand()
 	root.AddCommand(
 		newCheckCommand(),
+		newHookCommand(),
 		newInitCommand(),
 		newInspectCommand(),
 		newLintCommand(),

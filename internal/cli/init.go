@@ -23,7 +23,7 @@ import (
 )
 
 func newInitCommand() *cobra.Command {
-	var yes, noProjectCode bool
+	var yes, hooks, noProjectCode bool
 	var clients []string
 	cmd := &cobra.Command{
 		Use:   "init",
@@ -32,10 +32,10 @@ func newInitCommand() *cobra.Command {
 the MCP clients that are found nearby. Each change is shown and needs a yes.
 With no terminal and no --yes, it prints snippets and writes nothing.`,
 		Example: `  solhint-mcp init
-  solhint-mcp init --client claude-code,cursor --yes`,
+  solhint-mcp init --client claude-code,cursor --hooks --yes`,
 		Args: noArguments,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			run := initRun{out: cmd.OutOrStdout(), stderr: cmd.ErrOrStderr(), yes: yes, noProjectCode: noProjectCode}
+			run := initRun{out: cmd.OutOrStdout(), stderr: cmd.ErrOrStderr(), yes: yes, hooks: hooks, noProjectCode: noProjectCode}
 			if isTerminal(cmd.InOrStdin()) && isTerminal(run.out) {
 				run.answers = bufio.NewReader(cmd.InOrStdin())
 			}
@@ -43,6 +43,7 @@ With no terminal and no --yes, it prints snippets and writes nothing.`,
 		},
 	}
 	cmd.Flags().BoolVarP(&yes, "yes", "y", false, "make every change without asking")
+	cmd.Flags().BoolVar(&hooks, "hooks", false, "also have Claude Code, Codex, Gemini CLI and Cursor check each edit")
 	cmd.Flags().BoolVar(&noProjectCode, "no-project-code", false, "run neither the project's Solhint nor its JavaScript configs")
 	cmd.Flags().StringSliceVar(&clients, "client", nil,
 		"set up these `CLIENTS`, found or not: claude-code, cursor, codex, gemini, devin, windsurf, vscode, claude-desktop, antigravity")
@@ -51,7 +52,7 @@ With no terminal and no --yes, it prints snippets and writes nothing.`,
 
 type initRun struct {
 	out, stderr io.Writer
-	yes         bool
+	yes, hooks  bool
 	// noProjectCode keeps the project's Solhint from being tried.
 	noProjectCode bool
 	// answers is nil with no terminal.
@@ -93,6 +94,11 @@ func (r *initRun) setUp(ctx context.Context, clientIDs []string) error {
 			continue
 		}
 		if err := r.offer(ctx, client.Name, change, machine.Snippet(client)); err != nil {
+			return err
+		}
+	}
+	if r.hooks {
+		if err := r.setUpHooks(ctx, machine, clients); err != nil {
 			return err
 		}
 	}

@@ -56,6 +56,12 @@ func (Engine) Name() string { return "protolint" }
 // Handles implements lint.Engine.
 func (Engine) Handles(name string) bool { return strings.EqualFold(path.Ext(name), extension) }
 
+// Earlier implements lint.Native.
+func (e Engine) Earlier(files *workspace.Snapshot) lint.Engine {
+	e.Root = files
+	return e
+}
+
 // Lint implements lint.Engine.
 func (e Engine) Lint(ctx context.Context, request lint.Request) (lint.Result, error) {
 	cfg, paths, result, err := e.start(request)

@@ -23,6 +23,8 @@ type Report struct {
 	Notes []string
 	// Dir is the absolute folder that the paths are relative to.
 	Dir string
+	// Scanning applies to the sarif format.
+	Scanning *Scanning
 	// Color applies to the stylish format.
 	Color bool
 }
@@ -76,6 +78,11 @@ func (f Formatter) Write(out io.Writer, report Report) error {
 	buffered := bufio.NewWriterSize(out, 64<<10)
 	f.print(buffered, report)
 	return buffered.Flush()
+}
+
+// Hidden says that a result has only what is new since a commit, and counts the rest.
+func Hidden(count int, noun, since string) string {
+	return fmt.Sprintf("Only what is new since %s is shown: %s hidden.", since, Count(count, "old "+noun))
 }
 
 // Count puts a number before a noun, as in "1 file" and "2 files".

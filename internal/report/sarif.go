@@ -18,29 +18,34 @@ type object = map[string]any
 func printSARIF(out *bufio.Writer, report Report) {
 	rules, artifacts, results, notifications := []object{}, []object{}, []object{}, []object{}
 	ruleIndex, places := map[string]int{}, locator{}
+	locate := func(file string) object { return object{"uri": fileURI(filepath.Join(report.Dir, file))} }
+	describeRule := func(finding lint.Finding) object { return object{"id": finding.Rule} }
+	var scan *scanner
+	if report.Scanning != nil {
+		scan = newScanner(report.Scanning)
+		locate, describeRule = scan.location, scan.rule
+	}
 	for index, file := range report.Files {
-		uri := fileURI(filepath.Join(report.Dir, file.Path))
-		artifacts = append(artifacts, object{"location": object{"uri": uri}})
+		artifacts = append(artifacts, object{"location": locate(file.Path)})
+		location := locate(file.Path)
+		location["index"] = index
 		for _, finding := range file.Findings {
-			entry := object{
-				"level":   finding.Severity.String(),
-				"message": object{"text": finding.Message},
-				"locations": []object{{"physicalLocation": object{
-					"artifactLocation": object{"uri": uri, "index": index},
-					"region":           places.ofFinding(finding),
-				}}},
+			entry, at := object{"level": finding.Severity.String(), "message": object{"text": finding.Message}}, places.ofFinding(finding)
+			if scan != nil && finding.Rule != "" {
+				at, entry["partialFingerprints"] = scan.describe(file.Path, finding, at)
 			}
+			entry["locations"] = []object{{"physicalLocation": object{"artifactLocation": location, "region": at}}}
 			if finding.Rule == "" {
 				notifications = append(notifications, entry)
 				continue
 			}
 			if _, listed := ruleIndex[finding.Rule]; !listed {
 				ruleIndex[finding.Rule] = len(rules)
-				rules = append(rules, object{"id": finding.Rule})
+				rules = append(rules, describeRule(finding))
 			}
 			entry["ruleId"], entry["ruleIndex"] = finding.Rule, ruleIndex[finding.Rule]
 			if len(finding.Related) > 0 {
-				entry["relatedLocations"] = relatedLocations(finding, report.Dir, file.Path, places)
+				entry["relatedLocations"] = relatedLocations(finding, file.Path, locate, places)
 			}
 			results = append(results, entry)
 		}
@@ -61,17 +66,20 @@ func printSARIF(out *bufio.Writer, report Report) {
 		"artifacts":  artifacts,
 		"results":    results,
 	}
+	if scan != nil {
+		run["originalUriBaseIds"] = object{sourceRoot: object{"uri": strings.TrimSuffix(fileURI(scan.top), "/") + "/"}}
+	}
 	if len(notifications) > 0 {
 		run["invocations"] = []object{{"executionSuccessful": successful, "toolConfigurationNotifications": notifications}}
 	}
 	encode(out, object{"version": "2.1.0", "$schema": "https://json.schemastore.org/sarif-2.1.0.json", "runs": []object{run}}, "  ")
 }
 
-func relatedLocations(finding lint.Finding, dir, path string, places locator) []object {
+func relatedLocations(finding lint.Finding, path string, locate func(file string) object, places locator) []object {
 	locations := make([]object, len(finding.Related))
 	for i, related := range finding.Related {
 		locations[i] = object{"id": i, "message": object{"text": related.Message}, "physicalLocation": object{
-			"artifactLocation": object{"uri": fileURI(filepath.Join(dir, cmp.Or(related.Path, path)))},
+			"artifactLocation": locate(cmp.Or(related.Path, path)),
 			"region":           places.of(related.Span),
 		}}
 	}
@@ -79,5 +87,7 @@ func relatedLocations(finding lint.Finding, dir, path string, places locator) []
 }
 
 func fileURI(path string) string {
-	return (&url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/")}).String()
+	return (&url.URL{Scheme: "file", Path: fileURIPath(path)}).String()
 }
+
+func fileURIPath(path string) string { return "/" + strings.TrimPrefix(filepath.ToSlash(path), "/") }

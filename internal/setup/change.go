@@ -32,15 +32,32 @@ type format struct {
 	put func(text, section, name string, old *entry, next entry) (string, error)
 }
 
+var jsonFormat = format{jsonc.Unmarshal, putJSON}
+
+func (f format) read(text string) (document map[string]any, err error) {
+	if strings.Contains(text, "\x00") {
+		return nil, errors.New("it is not saved as UTF-8")
+	}
+	if err = f.unmarshal(text, &document); errors.As(err, new(*json.UnmarshalTypeError)) {
+		return nil, errors.New("it must hold an object")
+	}
+	return document, err
+}
+
 // Register works out the change that makes client start this server for the project.
 func (m Machine) Register(client Client) (Change, error) {
-	text, err := workspace.ReadFile(client.File)
+	return changeOf(client.File, func(text string) (Change, error) { return m.edit(client, text) })
+}
+
+// changeOf applies edit to the text of a file, which is "" if there is none.
+func changeOf(file string, edit func(text string) (Change, error)) (Change, error) {
+	text, err := workspace.ReadFile(file)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return Change{}, err
 	}
-	change, editErr := m.edit(client, text)
+	change, editErr := edit(text)
 	if editErr != nil {
-		return Change{}, fmt.Errorf("%s: %w", client.File, editErr)
+		return Change{}, fmt.Errorf("%s: %w", file, editErr)
 	}
 	change.exists = err == nil
 	return change, nil
@@ -53,17 +70,12 @@ func (m Machine) Snippet(client Client) string {
 }
 
 func (m Machine) edit(client Client, text string) (Change, error) {
-	syntax := format{jsonc.Unmarshal, putJSON}
+	syntax := jsonFormat
 	if filepath.Ext(client.File) == ".toml" {
 		syntax = format{unmarshalTOML, putTOML}
 	}
-	if strings.Contains(text, "\x00") {
-		return Change{}, errors.New("it is not saved as UTF-8")
-	}
-	var document map[string]any
-	if err := syntax.unmarshal(text, &document); errors.As(err, new(*json.UnmarshalTypeError)) {
-		return Change{}, errors.New("it must hold an object")
-	} else if err != nil {
+	document, err := syntax.read(text)
+	if err != nil {
 		return Change{}, err
 	}
 	change := Change{Path: client.File, Before: text}
@@ -73,7 +85,7 @@ func (m Machine) edit(client Client, text string) (Change, error) {
 		fields, _ := server.(map[string]any)
 		command, _ := fields["command"].(string)
 		entries[name] = entry{command, texts(fields["args"])}
-		change.secrets = slices.Concat(change.secrets, texts(fields["env"]), texts(fields["headers"]), secretArguments(entries[name].Args))
+		change.secrets = append(change.secrets, secretsOf(server)...)
 	}
 	name := m.nameFor(client, entries)
 	if fields, _ := servers[name].(map[string]any); fields["url"] != nil || fields["serverUrl"] != nil {
@@ -88,12 +100,24 @@ func (m Machine) edit(client Client, text string) (Change, error) {
 		change.After = text
 		return change, nil
 	}
-	body, hasBOM := strings.CutPrefix(text, "\ufeff")
-	after, err := syntax.put(body, client.section, name, old, next)
-	if change.After = after; hasBOM {
-		change.After = "\ufeff" + after
-	}
+	after, err := syntax.put(strings.TrimPrefix(text, byteOrderMark), client.section, name, old, next)
+	change.After = withMarkOf(text, after)
 	return change, err
+}
+
+const byteOrderMark = "\ufeff"
+
+// withMarkOf gives after the byte order mark of before, if that has one.
+func withMarkOf(before, after string) string {
+	if strings.HasPrefix(before, byteOrderMark) {
+		return byteOrderMark + after
+	}
+	return after
+}
+
+func secretsOf(server any) []string {
+	fields, _ := server.(map[string]any)
+	return slices.Concat(texts(fields["env"]), texts(fields["headers"]), secretArguments(texts(fields["args"])))
 }
 
 // secretArguments picks the values of flags such as --api-key.

@@ -31,6 +31,8 @@ type Options struct {
 	Engine string
 	// NoProjectCode runs no Solhint, plugin or config script of the project's.
 	NoProjectCode bool
+	// NeedsConfig makes the run fail if NoProjectCode holds a config back, where it would go on with other rules.
+	NeedsConfig bool
 	// Timeout is the time that the project's code gets for one file.
 	Timeout time.Duration
 	// Cache, if set, keeps the results of the project's Solhint.
@@ -72,6 +74,13 @@ func (*Engine) Rules() []lint.RuleDoc {
 		docs[i] = rule.Doc()
 	}
 	return docs
+}
+
+// Earlier implements lint.Native. It shares this engine's workers, and is not closed.
+func (e *Engine) Earlier(files *workspace.Snapshot) lint.Engine {
+	earlier := *e
+	earlier.options.Root, earlier.options.Bundled = files, true
+	return &earlier
 }
 
 // Lint implements lint.Engine.

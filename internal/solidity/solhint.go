@@ -15,7 +15,9 @@ import (
 )
 
 func (r *run) evaluate(module, dir string) (any, string, error) {
-	if r.options.NoProjectCode {
+	if r.options.NoProjectCode && r.options.NeedsConfig {
+		return nil, "", errors.New("this config is code, which may not run here")
+	} else if r.options.NoProjectCode {
 		return nil, "", fmt.Errorf("%w, because of --no-project-code", config.ErrSkipped)
 	}
 	value, file, err := r.session.Evaluate(r.ctx, module, dir)

@@ -10,8 +10,8 @@ import (
 )
 
 // caveats says what could not be judged. Loaded lists the checked files, and then all that they import.
-// Skipped names the functions that were too large for the bug rules.
-func (r *run) caveats(files []lint.File, checked, loaded, skipped []string) []string {
+// Skipped names the functions that were too large for the bug rules, and unjudged the contracts that could not be compared with their old selves.
+func (r *run) caveats(files []lint.File, checked, loaded, skipped, unjudged []string) []string {
 	caveats := r.code.Gaps(loaded)
 	isChecked := map[string]bool{}
 	for _, name := range checked {
@@ -28,6 +28,9 @@ func (r *run) caveats(files []lint.File, checked, loaded, skipped []string) []st
 	}
 	if len(skipped) > 0 {
 		caveats = append(caveats, "too large or too deeply nested to be analysed in full for bugs: "+report.Some(skipped))
+	}
+	if len(unjudged) > 0 {
+		caveats = append(caveats, "not compared in full with the old storage or interface, as part of the code is unknown: "+report.Some(unjudged))
 	}
 	if !slices.ContainsFunc(files, func(file lint.File) bool {
 		return slices.ContainsFunc(file.Findings, func(f lint.Finding) bool { return f.Class >= lint.CompileError })

@@ -1,5 +1,5 @@
 // Package analysis is the "solidity" engine, which judges code by what it means: it reports what the compiler would refuse,
-// and the bugs that would lose money.
+// the bugs that would lose money, and the changes that would break a proxy or a caller.
 package analysis
 
 import (
@@ -9,6 +9,7 @@ import (
 	"github.com/solhint-mcp/solhint-mcp/internal/solidity/bugs"
 	"github.com/solhint-mcp/solhint-mcp/internal/solidity/codebase"
 	"github.com/solhint-mcp/solhint-mcp/internal/solidity/compile"
+	"github.com/solhint-mcp/solhint-mcp/internal/solidity/upgrade"
 	"github.com/solhint-mcp/solhint-mcp/internal/workspace"
 )
 
@@ -17,6 +18,8 @@ type Engine struct {
 	// Root is the project. Without one, only inline code can be checked.
 	Root  *workspace.Snapshot
 	Store *codebase.Store
+	// onlyBugs is for an earlier revision, whose compile errors excuse none of today's.
+	onlyBugs bool
 }
 
 // Name implements lint.Engine.
@@ -35,7 +38,7 @@ func (Engine) Rules() []lint.RuleDoc {
 	for _, rule := range bugs.All {
 		docs = append(docs, rule.Doc())
 	}
-	return docs
+	return append(docs, upgrade.Docs()...)
 }
 
 // TunableRules implements lint.Tunable.
@@ -44,10 +47,15 @@ func (Engine) TunableRules() []string {
 	for i, rule := range bugs.All {
 		ids[i] = rule.ID
 	}
-	return ids
+	return append(ids, upgrade.StorageLayout, upgrade.ABIBreak)
 }
 
-// Lint implements lint.Engine. The result also has each file that imports a requested one, and does not compile.
+// Earlier implements lint.Native.
+func (e Engine) Earlier(files *workspace.Snapshot) lint.Engine {
+	return Engine{Root: files, Store: e.Store, onlyBugs: true}
+}
+
+// Lint implements lint.Engine. The result also has each file that imports a requested one, and has a finding.
 func (e Engine) Lint(ctx context.Context, request lint.Request) (lint.Result, error) {
 	return e.start(ctx, request).lint(true)
 }

@@ -22,6 +22,9 @@ type run struct {
 	ctx     context.Context
 	request lint.Request
 	code    *codebase.Codebase
+	// past is nil unless the request has an earlier revision. isAsked then holds the identities of the requested files.
+	past    *codebase.Codebase
+	isAsked map[string]bool
 	// idle holds the workers that no goroutine is using.
 	idle chan *worker
 }
@@ -30,6 +33,8 @@ type run struct {
 type worker struct {
 	program *sema.Program
 	bugs    *bugs.Checker
+	// past is made when it is first needed.
+	past *sema.Program
 }
 
 func (e Engine) start(ctx context.Context, request lint.Request) *run {
@@ -46,12 +51,18 @@ func (e Engine) start(ctx context.Context, request lint.Request) *run {
 
 // lint checks the requested files. In full, it also looks for bugs in them, and compiles the files that import them.
 func (r *run) lint(inFull bool) (lint.Result, error) {
-	if len(r.request.Paths) > 1 {
+	if len(r.request.Paths) > 1 && !r.onlyBugs {
 		r.code.Files() // The listing is needed anyway, and gives identities for nothing.
 	}
 	files, identities := r.requested()
 	asked := len(files)
-	if inFull {
+	if inFull && r.request.Since != nil {
+		r.past, r.isAsked = codebase.Open(r.ctx, r.request.Since.Files(), r.Store, nil), map[string]bool{}
+		for _, identity := range identities {
+			r.isAsked[identity] = true
+		}
+	}
+	if inFull && !r.onlyBugs {
 		for _, importer := range r.code.Importers(identities) {
 			if r.request.Ignored == nil || !r.request.Ignored(importer) {
 				files, identities = append(files, lint.File{Path: importer}), append(identities, importer)
@@ -60,7 +71,7 @@ func (r *run) lint(inFull bool) (lint.Result, error) {
 	}
 	loaded := r.code.Load(identities)
 	var done atomic.Int64
-	skipped := make([][]string, len(files))
+	skipped, unjudged := make([][]string, len(files)), make([][]string, len(files))
 	errs := parallel.Each(r.ctx, len(files), func(i int) error {
 		if r.request.Progress != nil {
 			defer func() { r.request.Progress(int(done.Add(1)), len(files)) }()
@@ -73,24 +84,29 @@ func (r *run) lint(inFull bool) (lint.Result, error) {
 		}
 		w := r.worker()
 		unit := w.program.Unit(identities[i])
-		files[i].Findings = r.check(w.program, unit, i < asked)
+		if !r.onlyBugs {
+			files[i].Findings = r.check(w.program, unit, i < asked)
+		}
 		if inFull && i < asked {
 			found := r.findBugs(w, unit)
 			files[i].Findings, skipped[i] = append(files[i].Findings, found.Findings...), found.Skipped
 		}
+		var broken []lint.Finding
+		broken, unjudged[i] = r.judgeChanges(w, unit)
+		files[i].Findings = append(files[i].Findings, broken...)
 		r.rest(w) // Not after a panic, which may leave it half changed.
 		return nil
 	})
 	if err := r.ctx.Err(); err != nil {
 		return lint.Result{}, err
 	}
-	result := lint.Result{Engine: "native compile checks and bug rules"}
+	result := lint.Result{Engine: "native compile checks and bug rules", Degraded: r.changeRuleLeftOut()}
 	for i, file := range files {
 		if file.Err = errs[i]; i < asked || file.Err != nil || len(file.Findings) > 0 {
 			result.Files = append(result.Files, file)
 		}
 	}
-	result.Caveats = r.caveats(result.Files, identities, loaded, slices.Concat(skipped...))
+	result.Caveats = r.caveats(result.Files, identities, loaded, slices.Concat(skipped...), slices.Concat(unjudged...))
 	return result, nil
 }
 

@@ -1,0 +1,165 @@
+package analysis
+
+import (
+	"cmp"
+	"path"
+	"slices"
+
+	"github.com/solhint-mcp/solhint-mcp/internal/lint"
+	"github.com/solhint-mcp/solhint-mcp/internal/solidity/codebase"
+	"github.com/solhint-mcp/solhint-mcp/internal/solidity/project"
+	"github.com/solhint-mcp/solhint-mcp/internal/solidity/sema"
+	"github.com/solhint-mcp/solhint-mcp/internal/solidity/syntax"
+	"github.com/solhint-mcp/solhint-mcp/internal/solidity/upgrade"
+)
+
+// levelOf is the severity of a rule about changes in this run, or Off.
+func (r *run) levelOf(rule string) lint.Severity {
+	level, isSet := r.request.Levels[rule]
+	switch {
+	case r.past == nil || r.request.Rule != "" && r.request.Rule != rule:
+		return lint.Off
+	case !isSet && rule == upgrade.StorageLayout:
+		return lint.Error
+	}
+	return level
+}
+
+// changeRuleLeftOut says why the one rule that was asked for did not run, if it is about changes.
+func (r *run) changeRuleLeftOut() []string {
+	switch rule := r.request.Rule; {
+	case rule != upgrade.StorageLayout && rule != upgrade.ABIBreak || r.levelOf(rule) != lint.Off:
+		return nil
+	case r.past == nil:
+		return []string{rule + " did not run: it needs since"}
+	default:
+		return []string{rule + " did not run: the config does not turn it on"}
+	}
+}
+
+// judgeChanges compares the contracts of a deployed file with their old selves. It also names those that it could not judge in full.
+func (r *run) judgeChanges(w *worker, unit *sema.Unit) (findings []lint.Finding, unjudged []string) {
+	storage, abi := r.levelOf(upgrade.StorageLayout), r.levelOf(upgrade.ABIBreak)
+	if storage == lint.Off && abi == lint.Off || !r.isDeployed(unit.Path) {
+		return nil, nil
+	}
+	for _, decl := range unit.All(syntax.Contract) {
+		now := upgrade.Contract{Program: w.program, Decl: decl}
+		judge := func(level lint.Severity, found []lint.Finding, whole bool) {
+			for _, finding := range found {
+				finding.Severity = level
+				findings = append(findings, finding)
+			}
+			if !whole {
+				unjudged = append(unjudged, decl.Name)
+			}
+		}
+		// A contract may have lost what made it upgradeable. The old revision is not read for every importer just for that.
+		isUpgradeable := now.IsUpgradeable()
+		checksStorage := storage != lint.Off && (isUpgradeable || r.isAsked[unit.Path] && now.HasState())
+		if !checksStorage && abi == lint.Off {
+			continue
+		}
+		old := r.oldSelf(w, now, isUpgradeable || abi != lint.Off)
+		if abi != lint.Off && old.Decl != nil {
+			found, whole := upgrade.ABI(old, now, func(base *syntax.Node) bool { return r.getsFindings(w, base) })
+			judge(abi, found, whole)
+		}
+		if !checksStorage {
+			continue
+		}
+		if _, name := now.Predecessor(); name != "" && (old.Decl == nil || !old.HasPredecessor(name)) {
+			predecessor := r.predecessor(w, now)
+			if judge(storage, nil, predecessor.Decl != nil); predecessor.Decl != nil && predecessor.Decl != old.Decl {
+				found, whole := upgrade.Storage(predecessor, now)
+				judge(storage, found, whole)
+			}
+		}
+		// No proxy can hold the data of a contract that becomes upgradeable only now, unless the tag says that one does.
+		if old.Decl != nil && (old.IsUpgradeable() || now.IsMarked()) {
+			found, whole := upgrade.Storage(old, now)
+			judge(storage, found, whole)
+		}
+	}
+	lint.Locate(findings)
+	return findings, slices.Compact(unjudged)
+}
+
+func (r *run) isDeployed(file string) bool { return r.code.Layout.Role(file) == project.Source }
+
+// getsFindings reports whether this run tells of a change to a base at the base itself.
+func (r *run) getsFindings(w *worker, base *syntax.Node) bool {
+	file := w.program.UnitOf(base).Path
+	return r.isAsked[file] && r.isDeployed(file)
+}
+
+// oldSelf has no Decl for a contract that is new. It looks for the name in the contract's own file. To search,
+// it then looks among the contracts that have left another file, and last for one that this file had in its place.
+func (r *run) oldSelf(w *worker, now upgrade.Contract, search bool) upgrade.Contract {
+	if w.past == nil {
+		w.past = sema.New(r.past)
+	}
+	old, unit := upgrade.Contract{Program: w.past}, w.program.UnitOf(now.Decl)
+	var oldUnit *sema.Unit
+	if oldPath := r.request.Since.PathOf(unit.Path); oldPath != "" {
+		oldUnit = w.past.Unit(oldPath)
+	}
+	if old.Decl = contractIn(oldUnit, now.Decl.Name); old.Decl != nil || !search {
+		return old
+	}
+	left := slices.DeleteFunc(declarers(r.past, w.past, now.Decl.Name), func(decl *syntax.Node) bool {
+		return contractIn(w.program.Unit(w.past.UnitOf(decl).Path), decl.Name) != nil
+	})
+	if len(left) == 1 {
+		old.Decl = left[0]
+	} else if gone := lacking(oldUnit, unit); len(gone) == 1 && len(lacking(unit, oldUnit)) == 1 && len(declarers(r.code, w.program, gone[0].Name)) == 0 {
+		old.Decl = gone[0]
+	}
+	return old
+}
+
+// predecessor is the contract that @custom:oz-upgrades-from names: as it was, or if it is new too, as it is.
+func (r *run) predecessor(w *worker, now upgrade.Contract) upgrade.Contract {
+	file, name := now.Predecessor()
+	in := func(code *codebase.Codebase, program *sema.Program) upgrade.Contract {
+		found := slices.DeleteFunc(declarers(code, program, name), func(decl *syntax.Node) bool {
+			return file != "" && path.Base(program.UnitOf(decl).Path) != path.Base(file)
+		})
+		if len(found) != 1 {
+			return upgrade.Contract{}
+		}
+		return upgrade.Contract{Program: program, Decl: found[0]}
+	}
+	return cmp.Or(in(r.past, w.past), in(r.code, w.program))
+}
+
+// declarers lists the contracts of a name in the project's own files.
+func declarers(code *codebase.Codebase, program *sema.Program, name string) (found []*syntax.Node) {
+	for _, file := range code.Files() {
+		if code.Mentions(file, name) {
+			if decl := contractIn(program.Unit(file), name); decl != nil {
+				found = append(found, decl)
+			}
+		}
+	}
+	return found
+}
+
+func contractIn(unit *sema.Unit, name string) *syntax.Node {
+	if unit != nil {
+		for _, decl := range unit.All(syntax.Contract) {
+			if decl.Name == name {
+				return decl
+			}
+		}
+	}
+	return nil
+}
+
+// lacking lists the contracts of one file whose names another lacks.
+func lacking(unit, other *sema.Unit) []*syntax.Node {
+	if unit == nil {
+		return nil
+	}
+	return slices.DeleteFunc(slices.Clone(unit.All(syntax.Contract)), func(decl *syntax.Node) bool { return contractIn(other, decl.Name) != nil })
+}
