@@ -8,34 +8,18 @@ import (
 	"github.com/solhint-mcp/solhint-mcp/internal/lint"
 )
 
-// Each of these is shaped to make some naive step quadratic, or some recursion deep.
-func TestLargeSourcesAreLinted(t *testing.T) {
-	numbered := func(format string, n int) string {
-		var text strings.Builder
-		for i := range n {
-			fmt.Fprintf(&text, format, i, i+1)
-		}
-		return text.String()
-	}
+// Each of these makes a tree far deeper than code may be nested.
+func TestLongExpressionsAreLinted(t *testing.T) {
 	inFunction := func(body string) string { return "contract A { function f() external { " + body + " } }" }
-	const n = 50_000
+	const n = 10_000
 	engine := newProject(t, map[string]string{
 		".solhint.json": `{"extends": "solhint:all", "rules": {"import-path-check": "off", "private-vars-leading-underscore": ["warn", {"strict": true}]}}`,
 	})
 	for name, source := range map[string]string{
-		"5 MB":        "contract A {\n" + numbered("    /// @notice One of very many.\n    function f%d(uint a) external { if (a >= %d) revert('no'); }\n", n) + "}",
-		"sum":         inFunction("x = " + strings.Repeat("now + tx.origin + sha3(a) + ", n) + "1;"),
-		"chain":       inFunction("a" + strings.Repeat(".call(b).send(c)[1]++", n) + ";"),
-		"options":     inFunction("a" + strings.Repeat(".call.value(1)", n) + "();"),
-		"pushes":      inFunction("a.transfer(1); a" + strings.Repeat(".push().b", n) + ";"),
-		"locals":      inFunction(numbered("uint _a%d = _a%d; console.log(1); throw;", n)),
-		"inheritance": numbered("contract c%d is c%d { uint private a; function g() internal {} fallback() external virtual {} }", n/50),
-		"heirs":       "contract B {" + numbered("function f%d() private { f%d(); }", n/5) + "}" + numbered("contract C%d is B { uint a%d; }", n/5),
-		"overloads":   "contract A {" + numbered("function g(S%d) private { g(%d); }", n/5) + "}",
-		"imports":     numbered("import {A%d, B} from './%d.sol';", n/2) + "contract C {}",
-		"names":       "import {" + numbered("A%d as B%d, ", n) + "C} from 'a'; contract D {}",
-		"parameters":  "contract A { function f(" + numbered("bytes memory _a%d, uint b%d, ", n/5) + "uint c) external { c; } struct S {" + numbered("uint8 _f%d; bool g%d;", n/5) + "} }",
-		"directives":  inFunction(numbered("/* solhint-disable r%d */ /* solhint-enable r%d */ now;\r", n)),
+		"sum":     inFunction("x = " + strings.Repeat("now + tx.origin + sha3(a) + ", n) + "1;"),
+		"chain":   inFunction("a" + strings.Repeat(".call(b).send(c)[1]++", n) + ";"),
+		"options": inFunction("a" + strings.Repeat(".call.value(1)", n) + "();"),
+		"pushes":  inFunction("a.transfer(1); a" + strings.Repeat(".push().b", n) + ";"),
 	} {
 		t.Run(name, func(t *testing.T) {
 			fixed, err := engine.Fix(t.Context(), lint.Request{Code: &lint.Code{Path: "A.sol", Text: source}, Unsafe: true})

@@ -9,7 +9,7 @@ import (
 
 // ambiguousInheritance finds the functions that a contract gets from several bases and does not override.
 func (c *checker) ambiguousInheritance(contract *syntax.Node) {
-	if contract.Count(syntax.Base) < 2 || !c.IsWhole(contract) {
+	if len(c.Bases(contract)) < 2 || !c.IsWhole(contract) {
 		return
 	}
 	// A member with an error of its own may be the attempt at overriding one.

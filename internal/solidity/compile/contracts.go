@@ -27,7 +27,7 @@ func (c *checker) contracts() {
 // bases reports whether the contract has an order of bases.
 func (c *checker) bases(contract *syntax.Node) bool {
 	lineage, ordered := c.Lineage(contract), true
-	for specifier := range contract.Children(syntax.Base) {
+	for specifier := range contract.Bases() {
 		switch base := c.Ref(specifier.First()); {
 		case base == nil:
 		case base.Kind != syntax.Contract:

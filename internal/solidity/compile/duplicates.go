@@ -119,7 +119,7 @@ func (c *checker) isSameDeclaration(a, b *syntax.Node) bool {
 func (c *checker) inheritedNames(contract *syntax.Node) {
 	lineage := c.Lineage(contract).Contracts
 	holders := lineage[:1]
-	if contract.Count(syntax.Base) > 1 {
+	if len(c.Bases(contract)) > 1 {
 		holders = lineage
 	}
 	for i, holder := range holders {

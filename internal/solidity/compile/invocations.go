@@ -66,7 +66,7 @@ func (c *checker) baseConstructors(contract *syntax.Node) {
 		for attribute := range sema.Special(heir, syntax.Constructor).Children(syntax.Attribute) {
 			give(attribute)
 		}
-		for specifier := range heir.Children(syntax.Base) {
+		for specifier := range heir.Bases() {
 			give(specifier)
 		}
 	}

@@ -14,8 +14,9 @@ func (c *checker) overrides() {
 		if lineage := c.Lineage(contract); lineage.Impossible || lineage.Cycle != nil {
 			continue
 		}
+		inherits := len(c.Bases(contract)) > 0
 		for member := range contract.Children(syntax.Item) {
-			if sema.CanOverride(member) && (contract.Child(syntax.Base) != nil || member.Has(syntax.Overrides)) {
+			if sema.CanOverride(member) && (inherits || member.Has(syntax.Overrides)) {
 				c.overriding(contract, member)
 			}
 		}

@@ -77,8 +77,12 @@ func (x *index) mention(file, name string) {
 
 // addNeeds notes what a file takes from others.
 func (g *Graph) addNeeds(x *index, u *sema.Unit, aliases map[string]bool) {
+	targets := map[*syntax.Node]string{}
 	take := func(directive *syntax.Node, name string) {
-		x.taken[nameID{g.target(directive), name}] = u.Path
+		if targets[directive] == "" { // Finding a directive's path passes over all its names.
+			targets[directive] = g.target(directive)
+		}
+		x.taken[nameID{targets[directive], name}] = u.Path
 		if from := g.program.Imported(directive); from == nil || len(g.program.Declared(from.Root, name)) == 0 {
 			x.sought[name] = true
 		}
