@@ -15,6 +15,11 @@ func newStatsCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "stats",
 		Short:   "Sum up the checks of the project in the working directory",
+		Long: `Sum up the checks of the project in the working directory.
+
+A check answers with clusters in place of a list of every issue. "Replies shortened"
+counts the checks in which that saved text, and "Mean payload reduction" says how much
+it saved in those. The cache hit rate is over all the files that were linted.`,
 		Example: "  solhint-mcp stats --format json",
 		Args:    noArguments,
 		RunE: func(cmd *cobra.Command, _ []string) error {
@@ -50,6 +55,7 @@ func printStats(out io.Writer, stats loops.Stats) {
 	}
 	row := func(label string, value any) { fmt.Fprintf(out, "%-24s%v\n", label, value) }
 	row("Checks", stats.Checks)
+	row("Replies shortened", stats.Shortened)
 	row("Mean payload reduction", figure(stats.MeanReduction, "%"))
 	row("Cache hit rate", figure(stats.CacheHitRate, "%"))
 	row("Mean latency", figure(stats.MeanLatency, " ms"))

@@ -115,13 +115,13 @@ func TestStats(t *testing.T) {
 	if stats, _ := h.Stats(); stats != (Stats{}) {
 		t.Errorf("with no checks: %+v", stats)
 	}
-	for _, usage := range []Usage{{30, 1900, 200, 10, 0}, {10, 100, 400, 10, 10}, {5, 0, 100, 20, 20}} {
+	for _, usage := range []Usage{{30, 2000, 200, 10, 0}, {10, 100, 400, 10, 10}, {5, 0, 100, 20, 20}} {
 		if _, err := h.Record(nil, usage); err != nil {
 			t.Fatal(err)
 		}
 	}
 	stats, _ := h.Stats()
-	if got := [...]float64{*stats.MeanReduction, *stats.CacheHitRate, *stats.MeanLatency, *stats.MaxLatency}; got != [...]float64{70, 75, 15, 30} {
+	if got := [...]float64{float64(stats.Shortened), *stats.MeanReduction, *stats.CacheHitRate, *stats.MeanLatency, *stats.MaxLatency}; got != [...]float64{1, 90, 75, 15, 30} {
 		t.Errorf("got %v", got)
 	}
 }

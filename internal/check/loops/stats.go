@@ -8,8 +8,10 @@ import (
 // Stats sums up a history. A figure is null where no check gives it a basis.
 type Stats struct {
 	Checks int `json:"checks"`
-	// MeanReduction is how much smaller replies were than their raw issues, over the checks that found any.
-	// Each counts by its size: the reply to a single issue is several times that issue, and would swamp a plain mean.
+	// Shortened counts the checks whose reply was shorter than a list of their issues. The reply to
+	// a few issues has nothing to cut, and its statuses and ids make it the longer of the two.
+	Shortened int `json:"shortenedChecks"`
+	// MeanReduction is how much shorter those replies were, in bytes over all of them.
 	MeanReduction  *float64 `json:"meanPayloadReductionPercent"`
 	CacheHitRate   *float64 `json:"cacheHitPercent"`
 	MeanLatency    *float64 `json:"meanLatencyMs"`
@@ -41,7 +43,8 @@ func (h *History) Stats() (Stats, error) {
 			total.Cached += entry.Cached
 			total.Files += entry.Files
 			slowest = max(slowest, entry.Milliseconds)
-			if entry.RawBytes > 0 {
+			if entry.RawBytes > entry.ReplyBytes {
+				stats.Shortened++
 				total.RawBytes += entry.RawBytes
 				total.ReplyBytes += entry.ReplyBytes
 			}
