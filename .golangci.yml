@@ -93,7 +93,14 @@ linters:
             - { pkg: github.com/solhint-mcp/solhint-mcp/internal/lint, desc: releasing is independent of linting }
             - { pkg: github.com/solhint-mcp/solhint-mcp/internal/check, desc: releasing is independent of linting }
         rules-do-no-io:
-          files: ["**/internal/*/rules/**", "**/internal/*/syntax/**", "!$test"]
+          files:
+            - "**/internal/*/rules/**"
+            - "**/internal/*/syntax/**"
+            - "**/internal/solidity/sema/*.go"
+            - "**/internal/solidity/compile/*.go"
+            - "**/internal/solidity/flow/*.go"
+            - "**/internal/solidity/bugs/*.go"
+            - "!$test"
           deny:
             - { pkg: os, desc: rules reach files through their pass }
             - { pkg: github.com/solhint-mcp/solhint-mcp/internal/workspace, desc: rules reach files through their pass }
