@@ -6,7 +6,6 @@ import (
 	"errors"
 	"os/exec"
 	"strconv"
-	"strings"
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
@@ -31,11 +30,4 @@ func TestCommandLine(t *testing.T) {
 			},
 		},
 	})
-}
-
-func TestTheExampleHasTheFindingsThatTheReadmeShows(t *testing.T) {
-	t.Parallel()
-	ran := harness.Run(t, harness.Repo("examples", "vault"), harness.Binary(), "lint")
-	harness.Contains(t, ran.Stdout, "4 problems")
-	harness.Contains(t, read(t, harness.Repo("README.md")), strings.TrimSpace(ran.Stdout))
 }

@@ -1,0 +1,77 @@
+//go:build e2e
+
+package newuser
+
+import (
+	"encoding/json"
+	"os"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/solhint-mcp/solhint-mcp/e2e/harness"
+)
+
+func page(t *testing.T, name string) string {
+	t.Helper()
+	text, err := os.ReadFile(harness.Repo(name))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return strings.ReplaceAll(string(text), "\r\n", "\n")
+}
+
+func copyOfExample(t *testing.T, name string) string {
+	t.Helper()
+	dir := t.TempDir()
+	if err := os.CopyFS(dir, os.DirFS(harness.Repo("examples", name))); err != nil {
+		t.Fatal(err)
+	}
+	return dir
+}
+
+// A page shows a call after an arrow, and under it some lines of the reply, in order. "…" cuts a line short.
+func TestTheReadmesExchangeIsReal(t *testing.T) {
+	t.Parallel()
+	calls := regexp.MustCompile(`(?m)^→ (\w+) (.*)\n((?:  .*\n)+)`).FindAllStringSubmatch(page(t, "README.md"), -1)
+	if len(calls) == 0 {
+		t.Fatal("the README shows no call")
+	}
+	client := harness.Connect(t, copyOfExample(t, "payout"))
+	for _, call := range calls {
+		var arguments map[string]any
+		if err := json.Unmarshal([]byte(call[2]), &arguments); err != nil {
+			t.Fatal(err)
+		}
+		reply, _ := client.Text(t, call[1], arguments)
+		rest := "\n" + reply + "\n"
+		for line := range strings.Lines(call[3]) {
+			_, after, found := strings.Cut(rest, "\n"+strings.TrimSuffix(line[2:], "…\n"))
+			if rest = "\n" + after; !found {
+				t.Fatalf("the reply of %s lacks %q:\n%s", call[1], line, reply)
+			}
+		}
+	}
+}
+
+func TestTheReadmesFirstCommandFindsTheMistake(t *testing.T) {
+	t.Parallel()
+	command := regexp.MustCompile(`go run ./cmd/solhint-mcp (.*?) +#`).FindStringSubmatch(page(t, "README.md"))
+	ran := harness.Run(t, harness.Repo(), harness.Binary(), strings.Fields(command[1])...)
+	harness.Contains(t, ran.Stdout, "did you mean amount?", "1 issue in 1 cluster: ")
+}
+
+func TestThePagesShowWhatTheirCommandsPrint(t *testing.T) {
+	t.Parallel()
+	for _, c := range []struct{ page, example, command string }{
+		{"docs/solidity.md", "vault", "lint"},
+		{"docs/check.md", "vault", "check"},
+		{"docs/compile.md", "payout", "check"},
+		{"docs/compile.md", "vault", "inspect Vault"},
+	} {
+		ran := harness.Run(t, copyOfExample(t, c.example), harness.Binary(), strings.Fields(c.command)...)
+		if shown := "$ solhint-mcp " + c.command + "\n" + strings.TrimRight(ran.Stdout, "\n") + "\n```"; !strings.Contains(page(t, c.page), shown) {
+			t.Errorf("%s should show:\n%s", c.page, shown)
+		}
+	}
+}
