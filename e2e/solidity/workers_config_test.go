@@ -128,6 +128,39 @@ func TestTheNativeEngineStillRunsPlugins(t *testing.T) {
 	harness.Contains(t, harness.Run(t, dir, harness.Binary(), "lint", "--bundled-solhint").Stderr, "house/style did not run: --bundled-solhint runs no plugins")
 }
 
+func TestTheNativeEngineTakesThePresetsOfTheProjectsSolhint(t *testing.T) {
+	t.Parallel()
+	wording := regexp.MustCompile(`: .* \[`)
+	for peer, want := range map[string]string{"solhint-4.0.0": "contract-name-camelcase", "solhint-6.0.3": "use-natspec"} {
+		dir := withSolhint(t, peer, map[string]string{
+			settings: `{"solhint": {"engine": "native"}}`, ".solhint.json": `{"extends": "solhint:recommended"}`,
+			"A.sol": "pragma solidity ^0.8.0;\ncontract a {\n  event b(uint256 c); // solhint-disable-line event-name-camelcase\n  function f() external { require(true); }\n}\n",
+		})
+		theirs := harness.Run(t, dir, "node", harness.Peer(peer, "solhint.js"), "--disc", "-f", "unix", "A.sol")
+		ours := harness.Run(t, dir, harness.Binary(), "lint", "-f", "unix", "A.sol")
+		harness.Contains(t, ours.Stdout, want)
+		theirs.Stdout, ours.Stdout = wording.ReplaceAllString(theirs.Stdout, ": ["), wording.ReplaceAllString(ours.Stdout, ": [")
+		if ours.Code != theirs.Code || ours.Stderr != "" || !slices.Equal(findingsIn(ours), findingsIn(theirs)) {
+			t.Errorf("%s gave %+v\nand we %+v", peer, theirs, ours)
+		}
+		text, _ := harness.Connect(t, dir).Text(t, "get_config", nil)
+		harness.Contains(t, text, "presets of "+strings.TrimPrefix(peer, "solhint-"))
+	}
+}
+
+func TestAPluginThatPnpmKeepsOutOfSightLoads(t *testing.T) {
+	t.Parallel()
+	dir := withSolhint(t, "solhint", map[string]string{
+		".solhint.json": `{"plugins": ["house"], "rules": {"house/any": "error"}}`, "A.sol": "contract A {}",
+		"node_modules/.pnpm/node_modules/solhint-plugin-house/index.js": `module.exports = [class {
+			ruleId = "any";
+			constructor(reporter) { this.reporter = reporter; }
+			ContractDefinition(node) { this.reporter.error(node, this.ruleId, "A contract"); }
+		}];`,
+	})
+	harness.Contains(t, harness.Run(t, dir, harness.Binary(), "lint").Stdout, "house/any")
+}
+
 func TestInitComparesTheEngines(t *testing.T) {
 	t.Parallel()
 	initialise := func(dir string) string {

@@ -24,6 +24,9 @@ type choice struct {
 	noPlugins string
 	// configFile is the config that a flag or the settings name.
 	configFile string
+	// presets are those of the project's Solhint, whose version is presetsOf, if it is not the native engine's.
+	presets   config.Presets
+	presetsOf string
 }
 
 func (c choice) isNative() bool { return !c.runsBuiltins }
@@ -33,6 +36,9 @@ func (c choice) runsPlugins() bool { return c.solhint != worker.Install{} }
 func (r *run) engineName() string {
 	if r.isNative() {
 		name := "native engine (rules of Solhint " + solhintVersion + ")"
+		if r.presets != nil {
+			name = "native engine (rules of Solhint " + solhintVersion + ", presets of " + r.presetsOf + ")"
+		}
 		for _, t := range r.targets {
 			if t.config != nil && r.needsWorker(t.config) {
 				return name + " with the project's plugins"
@@ -58,6 +64,10 @@ func (r *run) chooseSolhint() error {
 		return nil
 	}
 	engine, found := cmp.Or(r.options.Engine, settings.Engine), worker.Find(r.options.Root)
+	// With either engine: solhint:recommended has grown, and would turn on rules that the project's CI does not have.
+	if found.Version != solhintVersion && found.IsSupported() {
+		r.presets, r.presetsOf = config.InstalledPresets(r.options.Root, found.Dir), found.Version
+	}
 	switch obstacle := obstacleTo(found); {
 	case r.options.NoProjectCode:
 		r.noPlugins = "--no-project-code runs no plugins"

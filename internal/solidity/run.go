@@ -31,8 +31,6 @@ type run struct {
 	project *project.Model
 	session worker.Session
 	choice
-	// reader is nil unless the project's Solhint runs.
-	reader  *config.Solhint
 	targets []*target
 	// cached counts the answers of the project's Solhint that came from the cache.
 	cached atomic.Int64
@@ -67,11 +65,13 @@ func (e *Engine) open(ctx context.Context, job lint.Request) (*run, error) {
 	if err := r.chooseSolhint(); err != nil {
 		return nil, err
 	}
-	var err error
-	if r.reader, err = r.configReader(); err != nil || job.Code != nil && job.Code.Config != nil {
-		return r, err
+	if job.Code != nil && job.Code.Config != nil {
+		return r, nil
 	}
-	r.configs, err = config.Load(root, config.Options{File: r.configFile, IgnoreFile: e.options.IgnoreFile, Evaluate: r.evaluate, Solhint: r.reader})
+	var err error
+	r.configs, err = config.Load(root, config.Options{
+		File: r.configFile, IgnoreFile: e.options.IgnoreFile, Evaluate: r.evaluate, Presets: r.presets, Solhint: r.configReader(),
+	})
 	return r, err
 }
 
@@ -100,7 +100,7 @@ func (e *Engine) start(ctx context.Context, job lint.Request) (*run, error) {
 func (r *run) configOfCode() (*config.Config, error) {
 	switch code := r.job.Code; {
 	case code.Config != nil:
-		return config.Inline(code.Config, r.reader)
+		return config.Inline(code.Config, r.presets)
 	case r.configs != nil:
 		return r.configs.For(code.Path)
 	}

@@ -28,11 +28,11 @@ func (r *run) evaluate(module, dir string) (any, string, error) {
 }
 
 // configReader lets the project's Solhint say what its configs mean. It is nil for the native engine.
-func (r *run) configReader() (*config.Solhint, error) {
+func (r *run) configReader() *config.Solhint {
 	if r.isNative() {
-		return nil, nil
+		return nil
 	}
-	reader := &config.Solhint{Version: r.solhint.Version, Read: func(q config.Question) (config.Reading, error) {
+	return &config.Solhint{Version: r.solhint.Version, Read: func(q config.Question) (config.Reading, error) {
 		var reading config.Reading
 		key := lint.NewKey("solhint config", r.solhint.Dir, r.solhint.Version, r.options.Root.Dir(), config.JSON(q))
 		err := r.remember(key, &reading, func() (bool, error) {
@@ -41,9 +41,6 @@ func (r *run) configReader() (*config.Solhint, error) {
 		})
 		return reading, err
 	}}
-	return reader, r.remember(lint.NewKey("solhint presets", r.solhint.Dir, r.solhint.Version), &reader.Presets, func() (bool, error) {
-		return true, r.session.Presets(r.ctx, r.solhint, &reader.Presets)
-	})
 }
 
 // remember fills in value from the cache, or else calls ask, which fills it in and says whether the key covers it.

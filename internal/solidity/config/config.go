@@ -8,17 +8,10 @@ import (
 	"maps"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/solhint-mcp/solhint-mcp/internal/lint"
 	"github.com/solhint-mcp/solhint-mcp/internal/solidity/rules"
 	"github.com/solhint-mcp/solhint-mcp/internal/suggest"
-)
-
-// The presets.
-const (
-	Recommended = "solhint:recommended"
-	All         = "solhint:all"
 )
 
 // Config is what applies to one file.
@@ -38,33 +31,6 @@ type Config struct {
 	NativeProblems []string
 	// PluginRules are the ids in Rules that belong to plugins.
 	PluginRules []string
-}
-
-// Presets maps the name of each preset to its rules. They differ between versions of Solhint.
-type Presets map[string]map[string]any
-
-var nativePresets = sync.OnceValue(func() Presets { return Presets{Recommended: preset(Recommended), All: preset(All)} })
-
-// presets are those of the engine that runs.
-func (s *Solhint) presets() Presets {
-	if s == nil {
-		return nativePresets()
-	}
-	return s.Presets
-}
-
-func preset(name string) map[string]any {
-	settings := map[string]any{}
-	for _, rule := range rules.All {
-		switch {
-		case name == Recommended && !rule.Recommended:
-		case rule.Option == nil:
-			settings[rule.ID] = rule.PresetLevel()
-		default:
-			settings[rule.ID] = []any{rule.PresetLevel(), rule.Option.DefaultValue()}
-		}
-	}
-	return settings
 }
 
 // merge lays over on base as Solhint does: objects key by key, and lists place by place.
@@ -91,7 +57,7 @@ func merge(base, over any) any {
 }
 
 // enable fills in the config's rules from the merged settings.
-func (c *Config) enable(settings map[string]any) {
+func (c *Config) enable(settings map[string]any, presets Presets) {
 	c.Rules = map[string]any{}
 	for _, id := range slices.Sorted(maps.Keys(settings)) {
 		level, option := settings[id], any(nil)
@@ -114,7 +80,7 @@ func (c *Config) enable(settings map[string]any) {
 		c.Rules[id] = settings[id]
 		if strings.Contains(id, "/") {
 			c.PluginRules = append(c.PluginRules, id)
-		} else if rule := rules.Lookup(id); rule == nil {
+		} else if rule := presets.rule(id); rule == nil {
 			c.NativeProblems = append(c.NativeProblems, fmt.Sprintf("%q did not run: there is no such rule%s", id, suggest.Hint(id, rules.IDs())))
 		} else if setting, err := rule.Enable(severity, option); err != nil {
 			c.NativeProblems = append(c.NativeProblems, fmt.Sprintf("%s did not run: %v", id, err))

@@ -164,14 +164,14 @@ func (l *loader) folder(dir string) *folder {
 		}
 	}
 	if f.plan == nil && f.err == nil {
-		f.plan, f.err = newPlan(f.documents, l.options.Solhint.presets(), l.readExtended)
+		f.plan, f.err = newPlan(f.documents, l.options.Presets, l.readExtended)
 	}
 	l.folders[dir] = f
 	return f
 }
 
 // Inline resolves a config that came as a tool's argument, which may not choose code to run or files to read.
-func Inline(value any, solhint *Solhint) (*Config, error) {
+func Inline(value any, presets Presets) (*Config, error) {
 	doc, err := newDocument("the config argument", ".", value)
 	if err != nil {
 		return nil, err
@@ -180,7 +180,7 @@ func Inline(value any, solhint *Solhint) (*Config, error) {
 	if len(doc.plugins) > 0 || len(doc.pluginPaths) > 0 {
 		return nil, errors.New("the config argument may not name plugins or pluginPaths" + cure)
 	}
-	plan, err := newPlan([]*document{doc}, solhint.presets(), func(reference) (*document, error) {
+	plan, err := newPlan([]*document{doc}, presets, func(reference) (*document, error) {
 		return nil, errors.New("the config argument may extend only " + Recommended + " and " + All + cure)
 	})
 	if err != nil {
@@ -195,6 +195,6 @@ func Inline(value any, solhint *Solhint) (*Config, error) {
 
 // Default is the config of a project that has none.
 func Default() *Config {
-	plan, _ := newPlan(nil, nativePresets(), nil) // A preset reads nothing, so it cannot fail.
+	plan, _ := newPlan(nil, nil, nil) // A preset reads nothing, so it cannot fail.
 	return plan.config(nil)
 }

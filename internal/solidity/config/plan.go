@@ -37,7 +37,7 @@ type reference struct {
 // newPlan takes the configs of a folder and those above it, outermost first.
 // As in Solhint, their own rules outrank whatever any of them extends.
 func newPlan(documents []*document, presets Presets, read func(reference) (*document, error)) (*plan, error) {
-	p := &plan{configs: map[string]*Config{}, presets: presets, read: read}
+	p := &plan{configs: map[string]*Config{}, presets: presets.orNative(), read: read}
 	if len(documents) == 0 {
 		return p, p.extend([]reference{{name: Recommended}}, nil)
 	}
@@ -143,7 +143,7 @@ func (p *plan) config(matches func(o override, dir string) bool) *Config {
 		}
 	}
 	config := &Config{Sources: p.sources, Plugins: p.plugins, PluginPaths: p.pluginPaths}
-	config.enable(settings)
+	config.enable(settings, p.presets)
 	p.configs[string(applies)] = config
 	return config
 }

@@ -16,6 +16,7 @@ type Options struct {
 	// IgnoreFile replaces .solhintignore.
 	IgnoreFile string
 	Evaluate   Evaluator
+	Presets    Presets
 	// Solhint, if set, has the last word on what a config means.
 	Solhint *Solhint
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/solhint-mcp/solhint-mcp/internal/jsonc"
+	"github.com/solhint-mcp/solhint-mcp/internal/npmscript"
 	"github.com/solhint-mcp/solhint-mcp/internal/workspace"
 )
 
@@ -59,10 +60,7 @@ func (m manifest) lintLines() []lintLine {
 	var lines []lintLine
 	for _, name := range slices.Sorted(maps.Keys(m.Scripts)) {
 		script, _ := m.Scripts[name].(string)
-		for _, words := range commands(script) {
-			if words[0] == "cd" || words[0] == "pushd" {
-				break // Its paths are another folder's.
-			}
+		for _, words := range npmscript.Commands(script) {
 			if line, isLint := newLintLine(name, m.solhintArguments(words)); isLint {
 				lines = append(lines, line)
 			}
@@ -123,42 +121,4 @@ func newLintLine(script string, args []string) (line lintLine, isLint bool) {
 		}
 	}
 	return line, line.config != "" || len(line.globs) > 0
-}
-
-// commands splits a script into its commands, and those into words. It expands nothing.
-func commands(script string) [][]string {
-	all := [][]string{nil}
-	var word strings.Builder
-	endWord := func() {
-		if word.Len() > 0 {
-			all[len(all)-1] = append(all[len(all)-1], word.String())
-			word.Reset()
-		}
-	}
-	var quote rune
-	escaped := false
-	for _, c := range script {
-		switch {
-		case escaped:
-			escaped = false
-			word.WriteRune(c)
-		case c == '\\' && quote != '\'':
-			escaped = true
-		case quote != 0 && c == quote:
-			quote = 0
-		case quote != 0:
-			word.WriteRune(c)
-		case c == '"' || c == '\'':
-			quote = c
-		case c == ' ' || c == '\t':
-			endWord()
-		case strings.ContainsRune(";&|<>()\n", c):
-			endWord()
-			all = append(all, nil)
-		default:
-			word.WriteRune(c)
-		}
-	}
-	endWord()
-	return slices.DeleteFunc(all, func(words []string) bool { return words == nil })
 }

@@ -16,7 +16,6 @@ import (
 // from version to version, so it is asked and not imitated.
 type Solhint struct {
 	Version string
-	Presets Presets
 	Read    func(Question) (Reading, error)
 }
 
@@ -80,7 +79,7 @@ func (l *loader) followSolhint(file string, own *Config, ownErr error) (*Config,
 		return theirs.configs[own], nil
 	}
 	config := &Config{Plugins: theirs.Plugins, PluginPaths: theirs.PluginPaths}
-	config.enable(theirs.Rules)
+	config.enable(theirs.Rules, l.options.Presets)
 	if ownErr != nil {
 		l.remarks.notice("Solhint %s accepts a config that the native engine would not: %v", solhint.Version, ownErr)
 		config.Sources = []string{"the config as Solhint " + solhint.Version + " reads it"}

@@ -16,6 +16,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/solhint-mcp/solhint-mcp/internal/npmscript"
 	"github.com/solhint-mcp/solhint-mcp/internal/proc"
 )
 
@@ -50,7 +51,7 @@ type process struct {
 func startProcess(dir string) (*process, error) {
 	marker, said := rand.Text(), &tail{}
 	child, err := proc.Start(proc.Command{
-		Name: "node", Dir: dir, Stderr: said, PrivateOutput: true, Env: []string{"SOLHINT_MCP_MARKER=" + marker},
+		Name: "node", Dir: dir, Stderr: said, PrivateOutput: true, Env: append(npmscript.Env(dir), "SOLHINT_MCP_MARKER="+marker),
 		Args: []string{
 			"--max-old-space-size=" + strconv.Itoa(heapLimitMB), "--title=solhint-mcp-worker", "--eval", script,
 			strconv.Itoa(proc.PrivateDescriptor()), strconv.Itoa(memoryLimit),

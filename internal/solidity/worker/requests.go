@@ -100,11 +100,6 @@ func (s Session) Evaluate(ctx context.Context, module, dir string) (value any, f
 	return result.Value, result.File, err
 }
 
-// Presets decodes into presets the rules of each preset that solhint has, by its name.
-func (s Session) Presets(ctx context.Context, solhint Install, presets any) error {
-	return s.ask(ctx, solhint, request{Op: "presets"}, presets)
-}
-
 // ReadConfig decodes into reading the config that solhint's command line would give a file,
 // or standard input if file is "". configFile is what --config would name.
 func (s Session) ReadConfig(ctx context.Context, solhint Install, configFile, file string, reading any) error {

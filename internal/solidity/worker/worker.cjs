@@ -25,6 +25,8 @@ const marker = process.env.SOLHINT_MCP_MARKER;
 delete process.env.SOLHINT_MCP_MARKER;
 // Processes that a plugin forks must not run this script.
 process.execArgv = [];
+// An ES module that asks for one of these must not get this script's.
+for (const name of ["__dirname", "__filename"]) Reflect.deleteProperty(globalThis, name);
 const { existsSync, writeSync } = fs;
 const requireFrom = (/** @type {string} */ dir) => createRequire(path.join(dir, "index.js"));
 const loadedModules = requireFrom(process.cwd()).cache;
@@ -310,11 +312,6 @@ function evaluate({ module: name, dir }) {
   }
 }
 
-function presets() {
-  const names = fs.readdirSync(path.join(solhintDir, "conf", "rulesets")).map((file) => path.basename(file, ".js").replace("-", ":"));
-  return Object.fromEntries(names.map((name) => [name, solhint("config/config-file").configGetter(name).rules]));
-}
-
 /** Calls what Solhint's command line calls to get from its config files to the rules of one file. @param {Request} request */
 function readConfig({ module: configFile, path: file }) {
   const { loadConfig, loadConfigForFile, applyExtends } = solhint("config/config-file");
@@ -336,7 +333,7 @@ function readConfig({ module: configFile, path: file }) {
   }
 }
 
-const operations = { load, lint, rules, evaluate, presets, readConfig };
+const operations = { load, lint, rules, evaluate, readConfig };
 
 /** @param {Request} request */
 async function answer(request) {
