@@ -136,3 +136,21 @@ func TestFixToolsMendCompileErrorsBeforeStyle(t *testing.T) {
 		t.Errorf("after the unsafe fix: %s", saved())
 	}
 }
+
+func TestAFileOutsideTheBuildFailsOnlyTheCheckThatAsksForIt(t *testing.T) {
+	t.Parallel()
+	stale := header + "import {Token} from \"../src/Token.sol\";\ncontract Harness is Token {\n    function f() public { burn(); }\n}\n"
+	dir := vaultProject(t, map[string]string{"prover/Harness.sol": stale})
+	expect := func(code int, want string, targets ...string) {
+		t.Helper()
+		if out := harness.Run(t, dir, harness.Binary(), append([]string{"check"}, targets...)...); out.Code != code || !strings.Contains(out.Stdout, want) {
+			t.Errorf("check %v: want %d and %q, got %+v", targets, code, want, out)
+		}
+	}
+	expect(0, "to see why, check prover/Harness.sol")
+	expect(0, "to see why, check prover/Harness.sol", "src/Token.sol")
+	expect(1, "burn is not declared", "prover")
+	expect(1, "burn is not declared", "src", "./prover/Harness.sol")
+	harness.WriteFiles(t, dir, map[string]string{"test/Vault.t.sol": header + "import \"../prover/Harness.sol\";\n"})
+	expect(1, "burn is not declared")
+}

@@ -76,6 +76,12 @@ func (c *Checker) Check(ctx context.Context, paths []string, since string, progr
 		return nil, err
 	}
 	runs := c.plan(chosen, settings)
+	for _, target := range paths {
+		name, _ := c.Root.Rel(target) // It was vetted.
+		for _, r := range runs {
+			r.request.Targets = append(r.request.Targets, name)
+		}
+	}
 	var past *Comparison
 	if since != "" {
 		if past, err = c.Compare(ctx, since); err != nil {

@@ -50,7 +50,9 @@ type Layout interface {
 type Request struct {
 	// Paths are relative to the project root, with forward slashes.
 	Paths []string
-	Code  *Code
+	// Targets, if set, holds the files and folders in which Paths were found, spelt the same way.
+	Targets []string
+	Code    *Code
 	// Edited holds text that the engines for Solidity read in place of some files, or of Code.
 	Edited Sources
 	// ConfigFile, if set, takes the place of the engine's search for a config.

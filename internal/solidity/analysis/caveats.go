@@ -10,8 +10,9 @@ import (
 )
 
 // caveats says what could not be judged. Loaded lists the checked files, and then all that they import.
-// Skipped names the functions that were too large for the bug rules, and unjudged the contracts that could not be compared with their old selves.
-func (r *run) caveats(files []lint.File, checked, loaded, skipped, unjudged []string) []string {
+// Unbuilt names the broken files outside the build, skipped the functions that were too large for the bug rules,
+// and unjudged the contracts that could not be compared with their old selves.
+func (r *run) caveats(files []lint.File, checked, loaded, unbuilt, skipped, unjudged []string) []string {
 	caveats := r.code.Gaps(loaded)
 	isChecked := map[string]bool{}
 	for _, name := range checked {
@@ -25,6 +26,9 @@ func (r *run) caveats(files []lint.File, checked, loaded, skipped, unjudged []st
 	}
 	if len(broken) > 0 {
 		caveats = append(caveats, "some imported files cannot be read or have syntax errors, which may hide others; check "+report.Some(slices.Sorted(maps.Keys(broken))))
+	}
+	if len(unbuilt) > 0 {
+		caveats = append(caveats, "some files that the project does not build would not compile; to see why, check "+report.Some(unbuilt))
 	}
 	if len(skipped) > 0 {
 		caveats = append(caveats, "too large or too deeply nested to be analysed in full for bugs: "+report.Some(skipped))

@@ -100,13 +100,14 @@ func (r *run) lint(inFull bool) (lint.Result, error) {
 	if err := r.ctx.Err(); err != nil {
 		return lint.Result{}, err
 	}
+	unbuilt := r.spareUnbuilt(files, identities, asked)
 	result := lint.Result{Engine: "native compile checks and bug rules", Degraded: r.changeRuleLeftOut()}
 	for i, file := range files {
 		if file.Err = errs[i]; i < asked || file.Err != nil || len(file.Findings) > 0 {
 			result.Files = append(result.Files, file)
 		}
 	}
-	result.Caveats = r.caveats(result.Files, identities, loaded, slices.Concat(skipped...), slices.Concat(unjudged...))
+	result.Caveats = r.caveats(result.Files, identities, loaded, unbuilt, slices.Concat(skipped...), slices.Concat(unjudged...))
 	return result, nil
 }
 
