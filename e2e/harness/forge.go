@@ -28,6 +28,6 @@ const solc = require(%q);
 if (process.argv.includes("--version")) console.log("solc\nVersion: " + solc.version().replace("Emscripten.clang", "Linux.g++"));
 else process.stdout.write(solc.compile(require("fs").readFileSync(0, "utf8")));
 `, Peer("solc"))
-	compiler := filepath.Join(dir, ".solc.cjs")
+	compiler := filepath.Join(dir, ".solc")
 	return []string{forge, "lint", "--offline", "--use", compiler, "--json", "--severity", "high", "med"}, os.WriteFile(compiler, []byte(script), 0o755)
 }

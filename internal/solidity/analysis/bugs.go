@@ -2,7 +2,6 @@ package analysis
 
 import (
 	"maps"
-	"slices"
 
 	"github.com/solhint-mcp/solhint-mcp/internal/lint"
 	"github.com/solhint-mcp/solhint-mcp/internal/solidity/bugs"
@@ -34,11 +33,16 @@ func (r *run) findBugs(w *worker, unit *sema.Unit) bugs.Result {
 	return result
 }
 
-// hasHeirs reports whether a contract in another of the project's sources derives from this one.
-func (r *run) hasHeirs(program *sema.Program, contract *syntax.Node) bool {
-	return slices.ContainsFunc(r.code.Importers([]string{program.UnitOf(contract).Path}), func(importer string) bool {
-		unit := program.Unit(importer)
-		return unit != nil && r.code.Layout.Role(importer) == project.Source &&
-			slices.ContainsFunc(unit.All(syntax.Contract), func(heir *syntax.Node) bool { return program.Derives(heir, contract) })
-	})
+// heirs lists the contracts in the project's other sources that derive from one.
+func (r *run) heirs(program *sema.Program, contract *syntax.Node) (heirs []*syntax.Node) {
+	for _, importer := range r.code.Importers([]string{program.UnitOf(contract).Path}) {
+		if unit := program.Unit(importer); unit != nil && r.code.Layout.Role(importer) == project.Source {
+			for _, heir := range unit.All(syntax.Contract) {
+				if program.Derives(heir, contract) {
+					heirs = append(heirs, heir)
+				}
+			}
+		}
+	}
+	return heirs
 }

@@ -134,7 +134,7 @@ func (r *run) worker() *worker {
 	default:
 		w := &worker{program: sema.New(r.code)}
 		w.bugs = bugs.NewChecker(w.program)
-		w.bugs.HasHeirs = func(contract *syntax.Node) bool { return r.hasHeirs(w.program, contract) }
+		w.bugs.Heirs = func(contract *syntax.Node) []*syntax.Node { return r.heirs(w.program, contract) }
 		return w
 	}
 }

@@ -9,7 +9,7 @@ import (
 var booleanCst = &Rule{
 	ID: "boolean-cst", Severity: medium,
 	Summary: "true or false stands as a condition or beside && or ||, as is often left over from debugging.",
-	Notes:   "`while (true)`, `require(false)` and comparisons with a boolean are left alone.",
+	Notes:   "`while (true)`, `require(false)`, comparisons with a boolean, and a lone write under `if (false)`, which only keeps a function from being `view`, are left alone.",
 	Bad: `
 function isAllowed(uint256 age) external pure returns (bool) { return age >= 18 || true; }`,
 	Good: `
@@ -20,9 +20,23 @@ function isAllowed(uint256 age) external pure returns (bool) { return age >= 18;
 			for n.Parent.Kind == syntax.Tuple && n.Parent.Unparen() == literal {
 				n = n.Parent
 			}
-			if user := n.Parent; n.Role == syntax.Condition && (user.Kind == syntax.If || user.Kind == syntax.Conditional) || user.Named(syntax.Binary, "&&") || user.Named(syntax.Binary, "||") {
+			if user := n.Parent; n.Role == syntax.Condition && (user.Kind == syntax.If && !keepsMutable(user) || user.Kind == syntax.Conditional) || user.Named(syntax.Binary, "&&") || user.Named(syntax.Binary, "||") {
 				p.report(literal, fmt.Sprintf("`%s` fixes this condition or adds nothing to it, so a check or a branch may be switched off. Restore the real condition, or remove the literal", literal.Name))
 			}
 		}
 	},
+}
+
+// keepsMutable reports whether an if never runs, and holds only a write that gives a variable the value that it has, or a zero.
+func keepsMutable(statement *syntax.Node) bool {
+	body := statement.Child(syntax.Body)
+	if body.Is(syntax.Block) && body.Count(syntax.Item) == 1 {
+		body = body.First()
+	}
+	write := body.Child(syntax.Value)
+	if !statement.First().Named(syntax.Bool, "false") || statement.Child(syntax.Else) != nil || !write.Named(syntax.Assign, "=") {
+		return false
+	}
+	value := write.Child(syntax.Right).Text()
+	return value == write.First().Text() || value == "address(0)"
 }

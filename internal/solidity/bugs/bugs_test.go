@@ -60,6 +60,8 @@ contract Old {
     function Olde() { owner = msg.sender; }
     function take() { if (msg.sender.call.value(owed[msg.sender])()) owed[msg.sender] = 0; }
     function forward(address code, bytes data) { require(code.delegatecall(data)); }
+    struct Slot { address value; }
+    function point() onlyOwner { Slot storage slot; assembly { slot_slot := 7 } slot.value = owner; }
     function kill() onlyOwner { suicide(msg.sender); }
 }`))
 	if want := "missing-access-control reentrancy-eth controlled-delegatecall"; got != want {
@@ -157,7 +159,7 @@ func TestLargeCodeIsAnalysedOrNamed(t *testing.T) {
 func TestDamagedFixturesCauseNoPanic(t *testing.T) {
 	for _, rule := range bugs.All {
 		files := bugstest.Read(t, rule.ID).Files
-		for _, name := range []string{"bad.sol", "cases.sol"} {
+		for _, name := range []string{"bad.sol", "cases.sol", "shapes.sol"} {
 			words := strings.Split(files[name], " ")
 			for i := 1; i < len(words); i += 1 + len(words)/25 {
 				files[name] = strings.Join(slices.Delete(slices.Clone(words), i, i+1), " ")

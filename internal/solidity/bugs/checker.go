@@ -11,12 +11,13 @@ import (
 
 // Checker runs the rules on the files of one program. Like the program, it serves one goroutine.
 type Checker struct {
-	// HasHeirs, if it is set, reports whether a contract in another file derives from one. It is asked seldom.
-	HasHeirs func(contract *syntax.Node) bool
+	// Heirs, if it is set, lists the contracts in the project's other sources that derive from one. It is asked seldom.
+	Heirs func(contract *syntax.Node) []*syntax.Node
 
 	analyzer *flow.Analyzer
 	// causes holds the code that a rule reports when it runs on a file.
 	causes map[ruleAndUnit]map[*syntax.Node]bool
+	heirs  map[*syntax.Node][]*syntax.Node
 }
 
 type ruleAndUnit struct {
@@ -26,7 +27,7 @@ type ruleAndUnit struct {
 
 // NewChecker makes a checker.
 func NewChecker(program *sema.Program) *Checker {
-	return &Checker{analyzer: flow.New(program), causes: map[ruleAndUnit]map[*syntax.Node]bool{}}
+	return &Checker{analyzer: flow.New(program), causes: map[ruleAndUnit]map[*syntax.Node]bool{}, heirs: map[*syntax.Node][]*syntax.Node{}}
 }
 
 // Result is what the rules made of one file.

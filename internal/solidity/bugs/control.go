@@ -5,10 +5,27 @@ import (
 
 	"github.com/solhint-mcp/solhint-mcp/internal/solidity/flow"
 	"github.com/solhint-mcp/solhint-mcp/internal/solidity/sema"
+	"github.com/solhint-mcp/solhint-mcp/internal/solidity/syntax"
 )
 
 // isOpen reports whether anyone can make a step happen, at any time.
-func isOpen(t *flow.Trace, s *flow.Step) bool { return t.Access(s) == flow.Open && !isBorrowedCode(t) }
+func (p *Pass) isOpen(t *flow.Trace, s *flow.Step) bool {
+	return t.Access(s) == flow.Open && !isBorrowedCode(t) && t.Avoiding(func(check *flow.Step) bool {
+		return check.Kind == flow.Assume && check.Value.From == flow.FromState && check.Ensures(p.isWindow)
+	}).Has(s)
+}
+
+// isWindow reports whether a test is for a flag that is set only while a function for known callers runs.
+func (p *Pass) isWindow(test flow.Test) bool {
+	if test.A.Op != flow.Load || !isFlag(test.A) || !test.IsAffirmed() || test.A.Var.Decl.Child(syntax.Value) != nil {
+		return false
+	}
+	writes := p.contract.Writes(test.A.Var)
+	return len(writes) > 1 && !slices.ContainsFunc(writes, func(set flow.Event) bool {
+		isCleared := func(e flow.Event) bool { return e.Trace == set.Trace && e.Index > set.Index && e.Value.IsZero() }
+		return !set.Value.IsZero() && (!slices.ContainsFunc(writes, isCleared) || set.Trace.Access(set.Step) < flow.Unclear)
+	})
+}
 
 // isBorrowedCode reports whether a function keeps no state and refuses to run at its own address. Those who delegate to it guard it.
 func isBorrowedCode(t *flow.Trace) bool {
@@ -36,25 +53,43 @@ func isVetted(t *flow.Trace, at *flow.Step, v *flow.Value, trustsCaller bool) bo
 	vets := func(test flow.Test) bool {
 		for _, side := range test.Sides() {
 			a, b := side.A.Bare(), side.B.Bare()
-			isAffirmed := side.Op == "==" && !b.IsZero() || (side.Op == "!=" || side.Op == ">") && b.IsZero()
+			isAffirmed := side.IsAffirmed()
 			switch {
 			case a.Op == flow.Result && a.Step != nil:
-				if c := a.Step.Call; isAffirmed && c.Static && !c.Target.IsCallers() && c.Selector != flow.BalanceOfSelector && slices.ContainsFunc(c.Args, mentions) {
+				if c := a.Step.Call; isAffirmed && c.IsInquiry() && slices.ContainsFunc(c.Args, mentions) {
 					return true
 				}
 			case !mentions(a) || a.Is(flow.Builtin, "length"):
-			case a.Has(flow.FromState) && (isAffirmed || a.Has(flow.PickedBySender)), side.Op == "==" && b.Argument() == nil && (trustsCaller || !b.IsSender()):
+			case a.Has(flow.FromState):
+				if isAffirmed || a.Has(flow.PickedBySender) {
+					return true
+				}
+			case side.Op == "==" && b.Argument() == nil && (trustsCaller || !b.IsSender()):
 				return true
 			}
 		}
 		return false
 	}
 	return !t.Avoiding(func(s *flow.Step) bool {
-		if s.Kind == flow.Calls && s.Call.Static && len(s.Call.Results) == 0 {
-			return !s.Call.Target.IsCallers() && slices.ContainsFunc(s.Call.Args, mentions)
+		if c := s.Call; c != nil && s != at && (c.Static && len(c.Results) == 0 || !c.Static && c.NamesSender() && !movesTokens(c)) {
+			return !c.Target.IsCallers() && slices.ContainsFunc(c.Args, mentions)
 		}
 		return s.Ensures(vets)
 	}).Has(at)
+}
+
+// chooser finds a function in which anyone can store an address of their choosing where v is read from, and give nothing for it.
+func (p *Pass) chooser(v *flow.Value) *flow.Event {
+	if v = v.Bare(); v.Op != flow.Load || len(v.A.Keys()) > 0 {
+		return nil
+	}
+	for _, e := range p.contract.Writes(v.Var) {
+		if e.Value.IsCallers() && !e.Trace.Routine.Has(syntax.Constructor) && p.affords(e.Trace) && p.isOpen(e.Trace, e.Step) &&
+			!keepsBooks(e.Trace, e.Step) && !countsEther(e.Trace) && !isVetted(e.Trace, e.Step, e.Value, false) {
+			return &e
+		}
+	}
+	return nil
 }
 
 // anyStep reports whether some step of a kind is accepted.

@@ -9,7 +9,7 @@ var divideBeforeMultiply = &Rule{
 	ID: "divide-before-multiply", Severity: medium,
 	Summary: "A quotient is multiplied, which magnifies what the division rounded away.",
 	Notes: "It leaves alone rounding to a multiple of the divisor, counting whole periods of time, a quotient whose remainder is used too, " +
-		"a share that was multiplied and divided in an earlier statement, fixed-point arithmetic, and assembly.",
+		"a share that was multiplied and divided in an earlier statement, fixed-point arithmetic, midpoints, and assembly. Each division is reported once.",
 	Bad: `
 function fee(uint256 amount, uint256 rate) external pure returns (uint256) {
     return amount / 10_000 * rate;
@@ -40,7 +40,7 @@ func (p *Pass) checkFactor(t *flow.Trace, s *flow.Step, factor, other *flow.Valu
 		}
 		if !anyStep(t, flow.Compute, func(rest *flow.Step) bool {
 			return rest.Value.Is(flow.Binary, "%") && flow.Same(rest.Value.A, dividend)
-		}) {
+		}) && p.isFirst(userOf(quotient.Step).Node) {
 			p.reportStep(userOf(s), "This multiplies the result of a division, and with it what the division rounded away; a small dividend gives 0. Multiply first, and divide last",
 				note{userOf(quotient.Step).Node, "the division"})
 		}
@@ -65,8 +65,13 @@ func isRounding(dividend, divisor, factor *flow.Value) bool {
 func isPrecise(dividend, divisor *flow.Value, isInline bool) bool {
 	const largeBits = 19 // From a million on, a constant is the unit of fixed-point numbers.
 	isUnit := func(v *flow.Value) bool { return v.Op == flow.Const && v.Int.BitLen() > largeBits }
+	const tiny, huge = 2, 100
+	isMidpoint := dividend.Is(flow.Binary, "+") && divisor.Op == flow.Const && divisor.Int.BitLen() <= tiny && !isInline
+	if isMidpoint || dividend.Op == flow.Const && dividend.Int.BitLen() > huge {
+		return true
+	}
 	product := dividend
-	for product.Is(flow.Binary, "+") {
+	for product.Is(flow.Binary, "+") || product.Is(flow.Binary, "/") && !isInline {
 		product = product.A.Bare()
 	}
 	for option := range product.Options() {

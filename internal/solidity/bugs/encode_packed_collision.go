@@ -11,7 +11,7 @@ import (
 var encodePackedCollision = &Rule{
 	ID: "encode-packed-collision", Severity: high,
 	Summary: "Two values of varying length are packed together and hashed, so different pairs give the same hash.",
-	Notes:   "It is silent when the packed bytes are not hashed, as in building a string, and when a length or a literal stands between the two.",
+	Notes:   "It is silent when the packed bytes are neither hashed nor the key of a mapping, as in building a string, and when a length or a literal stands between the two.",
 	Bad: `
 function id(string calldata name, string calldata symbol) external pure returns (bytes32) {
     return keccak256(abi.encodePacked(name, symbol));
@@ -22,23 +22,35 @@ function id(string calldata name, string calldata symbol) external pure returns 
 }`,
 	Trace: func(p *Pass, t *flow.Trace) {
 		for s := range t.All(flow.Compute) {
-			hash := s.Value
-			if !hash.Is(flow.Builtin, "keccak256") && !hash.Is(flow.Builtin, "sha256") && !hash.Is(flow.Builtin, "sha3") || len(hash.Args) == 0 {
-				continue
+			switch hash := s.Value; {
+			case !hash.Is(flow.Builtin, "keccak256") && !hash.Is(flow.Builtin, "sha256") && !hash.Is(flow.Builtin, "sha3"):
+			case len(hash.Args) > 1: // Before Solidity 0.5, the hashes packed their arguments.
+				p.checkPacking(t, s, hash)
+			case len(hash.Args) == 1:
+				p.checkHashed(t, s, hash.Args[0])
 			}
-			for packed := range hash.Args[0].Options() {
-				if len(hash.Args) > 1 { // Before Solidity 0.5, the hashes packed their arguments.
-					packed = hash
-				} else if !packed.Is(flow.Builtin, "abi.encodePacked") && !packed.Is(flow.Builtin, "bytes.concat") && !packed.Is(flow.Builtin, "string.concat") {
-					continue
-				}
-				if first, second := p.ambiguousPair(t, packed); second != nil && packed.Step != nil {
-					p.reportAt(p.lastShared(packed.Step, s), packed.Node, fmt.Sprintf("Bytes can move between %s and %s without changing the hash, so different inputs collide. Hash abi.encode of them instead",
-						quote(first), quote(second)), note{packed.Node, "packed here"}, note{s.Node, "hashed here"})
-				}
+		}
+		for s := range t.All(flow.Write) {
+			for _, key := range s.Place.Keys() { // A mapping hashes its keys.
+				p.checkHashed(t, s, key)
 			}
 		}
 	},
+}
+
+func (p *Pass) checkHashed(t *flow.Trace, s *flow.Step, hashed *flow.Value) {
+	for v := range hashed.Options() {
+		if v.Is(flow.Builtin, "abi.encodePacked") || v.Is(flow.Builtin, "bytes.concat") || v.Is(flow.Builtin, "string.concat") {
+			p.checkPacking(t, s, v)
+		}
+	}
+}
+
+func (p *Pass) checkPacking(t *flow.Trace, s *flow.Step, packed *flow.Value) {
+	if first, second := p.ambiguousPair(t, packed); second != nil && packed.Step != nil {
+		p.reportAt(p.lastShared(packed.Step, s), packed.Node, fmt.Sprintf("Bytes can move between %s and %s without changing the hash, so different inputs collide. Hash abi.encode of them, unless a standard fixes the encoding",
+			quote(first), quote(second)), note{packed.Node, "packed here"}, note{s.Node, "hashed here"})
+	}
 }
 
 // ambiguousPair finds two packed arguments between which the boundary cannot be told.

@@ -9,7 +9,8 @@ import (
 // contractFacts say which variables a contract puts its trust in.
 type contractFacts struct {
 	// gates are the checks that keep callers out of a function, against addresses or lists in storage.
-	gates []gate
+	gates  []gate
+	isGate map[*flow.Var]bool
 	// implementations hold addresses whose code runs as the contract's own.
 	implementations []use
 }
@@ -29,28 +30,52 @@ func (p *Pass) facts() *contractFacts {
 	if facts != nil {
 		return facts
 	}
-	facts = &contractFacts{}
+	facts = &contractFacts{isGate: map[*flow.Var]bool{}}
 	p.known[p.contract] = facts
-	seen := map[*flow.Var]bool{}
 	for _, t := range p.contract.Traces() {
 		facts.addImplementations(t)
-		if !anyStep(t, flow.Assume, func(s *flow.Step) bool { return s.Value.Has(flow.AboutSender) }) || t.Entrance() < flow.Unclear {
-			continue
-		}
-		for _, check := range t.Checks() {
-			for load := range check.Against.Options() {
-				// The owner of a contract that an address in storage points to is as good as that address.
-				if load.Op == flow.Result && load.Step != nil {
-					load, check.IsList = load.Step.Call.Target.Bare(), false
-				}
-				if load.Op == flow.Load && !seen[load.Var] {
-					seen[load.Var], facts.gates = true, append(facts.gates, gate{check, load})
-				}
-			}
+		if anyStep(t, flow.Assume, func(s *flow.Step) bool { return s.Value.Has(flow.AboutSender | flow.FromSigner) }) && t.Entrance() >= flow.Unclear {
+			facts.addGates(t)
 		}
 	}
 	return facts
 }
+
+func (f *contractFacts) addGates(t *flow.Trace) {
+	for _, check := range t.Checks() {
+		f.addGate(check)
+		if check.IsList && check.Against.Op == flow.Load { // Which list counts may be stored too, as the admin role of a role is.
+			for _, key := range check.Against.A.Keys() {
+				f.addGate(flow.Check{Step: check.Step, Against: key})
+			}
+		}
+	}
+	// A signature or a proof is as good as what it is checked against.
+	eachTest(t, flow.FromSigner|flow.FromSender, func(s *flow.Step, test flow.Test) {
+		trusted := test.A.Bare()
+		if trusted.Op != flow.Load || !test.IsAffirmed() || trusted.Has(flow.AboutSender) {
+			return
+		}
+		isRoot := trusted.Type != nil && trusted.Type.Kind == sema.FixedBytes && test.B.Has(flow.FromSender) && test.B.Has(flow.FromInput)
+		if trusted.From == flow.FromState && (isRoot || test.B.Has(flow.FromSigner)) || trusted.Has(flow.FromSigner) && isFlag(trusted) {
+			f.addGate(flow.Check{Step: s, Against: trusted, IsList: trusted.Has(flow.FromSigner)})
+		}
+	})
+}
+
+func (f *contractFacts) addGate(check flow.Check) {
+	for load := range check.Against.Options() {
+		// The owner of a contract that an address in storage points to is as good as that address.
+		if load.Op == flow.Result && load.Step != nil {
+			load, check.IsList = load.Step.Call.Target.Bare(), false
+		}
+		if load.Op == flow.Load && !f.isGate[load.Var] {
+			f.isGate[load.Var], f.gates = true, append(f.gates, gate{check, load})
+		}
+	}
+}
+
+func isFlag(v *flow.Value) bool { return v.Type != nil && v.Type.Kind == sema.Bool }
 
 func (f *contractFacts) addImplementations(t *flow.Trace) {
 	add := func(v *flow.Value, at *syntax.Node) {

@@ -13,7 +13,7 @@ var missingAccessControl = &Rule{
 	ID: "missing-access-control", Severity: high,
 	Summary: "Anyone can write a variable that the contract's access checks rely on.",
 	Notes: "It is silent for an initializer that runs once, for what callers set in their own name, such as approvals, " +
-		"for an entry that is claimed only while it is free, and for a list that is open to everyone.",
+		"for an entry that is claimed only while it is free, for a title that goes to the highest bidder, and for a list that is open to everyone. A signer and a Merkle root count as such variables.",
 	Bad: `
 address owner = msg.sender;
 modifier onlyOwner() { require(msg.sender == owner); _; }
@@ -28,7 +28,7 @@ function setOwner(address next) external onlyOwner { owner = next; }`,
 		}
 		for s := range t.All(flow.Write) {
 			for _, g := range p.facts().gates {
-				if s.Place.Var.Holds(g.load.Var) && p.affords(t) && isOpen(t, s) && p.opens(t, s, g) {
+				if s.Place.Var.Holds(g.load.Var) && p.affords(t) && p.isOpen(t, s) && p.opens(t, s, g) {
 					p.reportStep(s, fmt.Sprintf("Anyone can call %s and change `%s`, which decides who passes an access check. Restrict who may call it",
 						routineName(t.Routine), g.load.Var), note{g.Step.Node, "the check that relies on it"})
 				}
@@ -41,13 +41,19 @@ function setOwner(address next) external onlyOwner { owner = next; }`,
 func (p *Pass) opens(t *flow.Trace, write *flow.Step, g gate) bool {
 	keys, checked := write.Place.Keys(), g.load.A.Keys()
 	if len(keys) == 0 {
+		if p.isWon(t, write) {
+			return false
+		}
 		// Clearing a pending nominee, or handing over to the one that was named, takes nothing from anyone.
 		return write.Value.Has(flow.FromInput|flow.FromSender|flow.FromOrigin) || write.Value.IsZero() && len(p.facts().gates) == 1 ||
 			write.Value.Op == flow.Load && !t.Tests(write.Value.Var)
 	}
+	if len(checked) == 1 && checked[0].Op == flow.Carried && !g.IsList { // An array that is searched for the caller.
+		return write.Value.IsCallers() && !countsEther(t) && !isEarned(t, write) && (!write.Value.IsSender() || p.isGranted(g, write))
+	}
 	isSelf := false
 	for i, key := range keys {
-		switch isMember := g.IsList && i < len(checked) && checked[i].Has(flow.FromSender|flow.FromOrigin); {
+		switch isMember := g.IsList && i < len(checked) && checked[i].Has(flow.FromSender|flow.FromOrigin|flow.FromSigner); {
 		case key.Has(flow.FromSender | flow.FromOrigin):
 			if isSelf = true; !isMember || key.Has(flow.FromInput) {
 				return false // It is in the caller's own name.
@@ -56,11 +62,11 @@ func (p *Pass) opens(t *flow.Trace, write *flow.Step, g gate) bool {
 			return false // The entry is a new one.
 		}
 	}
-	if p.isQuantity(g.load.Var) || isEarned(t, write) {
+	if p.isQuantity(g.load.Var) || isEarned(t, write) || !g.IsList && isRetired(t, write) {
 		return false
 	}
 	if isSelf {
-		return !write.Value.IsZero() && isGrant(write.Value) && p.isGranted(g.load.Var)
+		return !write.Value.IsZero() && isGrant(write.Value) && p.isGranted(g, write)
 	}
 	return g.load.Type == nil || g.load.Type.Kind != sema.Integer || isGrant(write.Value)
 }
@@ -85,7 +91,7 @@ func (p *Pass) isQuantity(v *flow.Var) bool {
 // isEarned reports whether a function asks for something in return for an entry, or gives it out only while it is free.
 func isEarned(t *flow.Trace, write *flow.Step) bool {
 	keys := write.Place.Keys()
-	return anyStep(t, flow.Calls, func(s *flow.Step) bool { return s.Call.Selector == flow.TransferFromSelector }) ||
+	return anyStep(t, flow.Calls, mayCharge) ||
 		!t.Avoiding(func(s *flow.Step) bool {
 			if s.Kind != flow.Assume || s.Implicit {
 				return false
@@ -104,9 +110,41 @@ func isEarned(t *flow.Trace, write *flow.Step) bool {
 		}).Has(write)
 }
 
-// isGranted reports whether a list is one that the contract's creator, or someone it trusts, adds accounts to.
-func (p *Pass) isGranted(list *flow.Var) bool {
-	return slices.ContainsFunc(p.contract.Writes(list), func(e flow.Event) bool {
-		return !e.Value.IsZero() && (e.Trace.Routine.Has(syntax.Constructor) || !e.Place.Has(flow.PickedBySender) && e.Trace.Access(e.Step) == flow.Restricted)
+// isRetired reports whether an entry is cleared on a condition that is its own, as an order is once it has expired.
+func isRetired(t *flow.Trace, write *flow.Step) bool {
+	key := write.Place.Keys()[0]
+	return write.Value.IsZero() && hasTest(t, flow.PickedByInput, func(test flow.Test) bool {
+		return !test.B.IsZero() && anyWithin(test.A, func(v *flow.Value) bool { return v.Op == flow.Place && flow.Same(v.B, key) })
+	})
+}
+
+// mayCharge reports whether a call may take something from the caller.
+func mayCharge(s *flow.Step) bool {
+	c := s.Call
+	return c.Selector == flow.TransferFromSelector || !c.Static && c.Selector != flow.TransferSelector && c.NamesSender()
+}
+
+// isWon reports whether callers compete for a title: by outbidding, or on some other condition if the contract's creator does not hold it.
+func (p *Pass) isWon(t *flow.Trace, write *flow.Step) bool {
+	requires := func(sources, and flow.Source) bool {
+		return !t.Avoiding(func(s *flow.Step) bool {
+			return s.Kind == flow.Assume && !s.Implicit && s.Value.Has(sources) && s.Value.Has(and)
+		}).Has(write)
+	}
+	const effort = flow.FromEther | flow.FromBalance | flow.PickedBySender
+	v := write.Place.Var
+	isInherited := v.Decl.Child(syntax.Value) != nil || slices.ContainsFunc(p.contract.Writes(v), func(e flow.Event) bool { return e.Trace.Routine.Has(syntax.Constructor) })
+	return hasTest(t, flow.FromEther, func(test flow.Test) bool {
+		return test.A.Has(flow.FromEther) && test.B.Has(flow.FromState) && !test.A.Has(flow.FromState)
+	}) ||
+		!isInherited && (requires(effort, effort) || write.Value.IsSender() && requires(flow.FromInput, flow.FromState|flow.FromBlock) ||
+			anyStep(t, flow.Calls, mayCharge))
+}
+
+// isGranted reports whether the contract's creator, or someone it trusts, gives out the rank that a write takes.
+func (p *Pass) isGranted(g gate, write *flow.Step) bool {
+	return slices.ContainsFunc(p.contract.Writes(g.load.Var), func(e flow.Event) bool {
+		isSameRank := write.Value.Op != flow.Const || isFlag(g.load) || flow.Same(e.Value, write.Value)
+		return isSameRank && !e.Value.IsZero() && (e.Trace.Routine.Has(syntax.Constructor) || !e.Place.Has(flow.PickedBySender) && e.Trace.Access(e.Step) == flow.Restricted)
 	})
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 
 	"github.com/solhint-mcp/solhint-mcp/internal/solidity/flow"
+	"github.com/solhint-mcp/solhint-mcp/internal/solidity/syntax"
 )
 
 var msgValueLoop = &Rule{
@@ -21,6 +22,9 @@ function fund(address[] calldata accounts) external payable {
     for (uint256 i; i < accounts.length; i++) credit[accounts[i]] += msg.value / accounts.length;
 }`,
 	Trace: func(p *Pass, t *flow.Trace) {
+		if t.Routine.Has(syntax.Public|syntax.External) && !t.Routine.Has(syntax.Payable) && !t.Routine.Parent.Has(syntax.Library) {
+			return
+		}
 		for _, s := range t.Steps {
 			if s.Loop == nil {
 				continue
@@ -59,18 +63,27 @@ func wholePayment(v *flow.Value, depth int) *flow.Value {
 			return option
 		case option.Is(flow.Binary, "+"):
 			return cmp.Or(wholePayment(option.A, depth-1), wholePayment(option.B, depth-1))
+		case option.Is(flow.Binary, "-") && !anyWithin(option.B, isCarried) && !option.B.Has(flow.FromEther):
+			return wholePayment(option.A, depth-1)
 		}
 	}
 	return nil
+}
+
+func isCarried(v *flow.Value) bool { return v.Op == flow.Carried }
+
+// isTotal reports whether an amount may be the price of all the passes of a loop so far, and is not just that of one element.
+func isTotal(v *flow.Value) bool {
+	isElement := func(factor *flow.Value) bool {
+		return (factor.Op == flow.Part || factor.Op == flow.Load) && anyWithin(factor, isCarried)
+	}
+	return v.Is(flow.Binary, "*") && !isElement(v.A.Bare()) && !isElement(v.B.Bare()) || v.Is(flow.Binary, "+") || v.Op == flow.Carried || v.Op == flow.Choice
 }
 
 // priceTest returns the msg.value that a step requires to cover the price of a single pass.
 func priceTest(t *flow.Trace, s *flow.Step) *flow.Value {
 	if !s.Value.Has(flow.FromEther) || s.Value == s.Loop.Condition {
 		return nil
-	}
-	isTotal := func(v *flow.Value) bool {
-		return v.Is(flow.Binary, "*") || v.Is(flow.Binary, "+") || v.Op == flow.Carried || v.Op == flow.Choice
 	}
 	for _, test := range flow.Tests(s.Value, s.Truth) {
 		for _, side := range test.Sides() {

@@ -21,6 +21,7 @@ type Pass struct {
 	findings []lint.Finding
 	// shown holds where findings are shown, and causes the code that they are about, which may lie in other files.
 	shown, causes map[*syntax.Node]bool
+	met           map[*syntax.Node]bool
 }
 
 // note is another place that explains a finding.
@@ -96,6 +97,18 @@ func (p *Pass) reportAt(s *flow.Step, cause *syntax.Node, message string, notes 
 	p.blame(cause)
 }
 
+// isFirst reports whether a rule comes across some code for the first time in this file.
+func (p *Pass) isFirst(n *syntax.Node) bool {
+	if p.met[n] {
+		return false
+	}
+	if p.met == nil {
+		p.met = map[*syntax.Node]bool{}
+	}
+	p.met[n] = true
+	return true
+}
+
 // blame records that this file, or one that it builds on, reports some code.
 func (p *Pass) blame(cause *syntax.Node) {
 	if p.causes == nil {
@@ -133,10 +146,17 @@ func quote(n *syntax.Node) string {
 	return "`" + string(text) + "`"
 }
 
-// hasHeirs reports whether some contract derives from this one, and so may supply what it lacks.
-func (p *Pass) hasHeirs(contract *syntax.Node) bool {
-	return slices.ContainsFunc(p.unit.All(syntax.Contract), func(other *syntax.Node) bool { return other != contract && p.Derives(other, contract) }) ||
-		p.checker.HasHeirs != nil && p.checker.HasHeirs(contract)
+// heirs lists the project's contracts that derive from one, and so may supply what it lacks.
+func (p *Pass) heirs(contract *syntax.Node) []*syntax.Node {
+	heirs, known := p.checker.heirs[contract]
+	if !known {
+		heirs = slices.DeleteFunc(slices.Clone(p.UnitOf(contract).All(syntax.Contract)), func(other *syntax.Node) bool { return other == contract || !p.Derives(other, contract) })
+		if p.checker.Heirs != nil {
+			heirs = append(heirs, p.checker.Heirs(contract)...)
+		}
+		p.checker.heirs[contract] = heirs
+	}
+	return heirs
 }
 
 // isComplete reports whether a contract can be deployed, and all of its code is known.

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/solhint-mcp/solhint-mcp/internal/solidity/flow"
+	"github.com/solhint-mcp/solhint-mcp/internal/solidity/sema"
 	"github.com/solhint-mcp/solhint-mcp/internal/solidity/syntax"
 )
 
@@ -25,7 +26,7 @@ func (p *Pass) reportReentries(t *flow.Trace, withEther bool, what string) {
 			continue
 		}
 		r := p.reentryAt(t, call)
-		if r == nil {
+		if r == nil || !withEther && isApproved(t, call) {
 			continue
 		}
 		name := r.write.Place.Var.String()
@@ -54,7 +55,7 @@ func (p *Pass) lastShared(call, write *flow.Step) *flow.Step {
 
 // mayBeHostile reports whether the callee is more than a contract that this one was set up to work with.
 func mayBeHostile(c *flow.Call) bool {
-	if c.Target.IsCallers() {
+	if c.Receiver().IsCallers() {
 		return true
 	}
 	if c.Ether != nil && c.Kind == flow.Raw && c.Selector == 0 {
@@ -65,7 +66,7 @@ func mayBeHostile(c *flow.Call) bool {
 
 func (p *Pass) reentryAt(t *flow.Trace, call *flow.Step) *reentry {
 	before, after, lasting := t.Before(call), t.After(call), t.Lasting()
-	if !anyStep(t, flow.Write, after.Has) || anyStep(t, flow.Unknown, before.Has) {
+	if !anyStep(t, flow.Write, after.Has) || anyStep(t, flow.Unknown, func(s *flow.Step) bool { return before.Has(s) && p.mayLock(s) }) {
 		return nil
 	}
 	relied := reliedOn(t, call, before, after)
@@ -75,8 +76,10 @@ func (p *Pass) reentryAt(t *flow.Trace, call *flow.Step) *reentry {
 		if !after.Has(write) || !lasting.Has(write) || !p.affords(t) {
 			continue
 		}
-		i := slices.IndexFunc(relied, func(load *flow.Value) bool { return mayBeSame(load.A, write.Place) })
-		if i < 0 || isSettled(t, write, before, after) || isOwnedBy(write.Place, call.Call.Target) {
+		i := slices.IndexFunc(relied, func(load *flow.Value) bool {
+			return mayBeSame(load.A, write.Place) && p.affords(t) && isStale(t, load, call, write)
+		})
+		if i < 0 || p.isCheckedAgain(t, call, write, after) || isOwnedBy(write.Place, call.Call.Target) {
 			continue
 		}
 		r := &reentry{call: call, write: write, read: relied[i]}
@@ -90,16 +93,25 @@ func (p *Pass) reentryAt(t *flow.Trace, call *flow.Step) *reentry {
 	return nil
 }
 
+// mayLock reports whether code that cannot be read is free to write, and so to take a lock.
+func (p *Pass) mayLock(unknown *flow.Step) bool {
+	if unknown.Node.Kind != syntax.Call {
+		return true
+	}
+	callee := p.Callee(unknown.Node)
+	return callee == nil || callee.Mutability > sema.View
+}
+
 // reliedOn lists what was read before a call, and decides whether it is made, what it sends, or what is stored after it.
 func reliedOn(t *flow.Trace, call *flow.Step, before, after flow.Steps) []*flow.Value {
 	values := append([]*flow.Value{call.Call.Ether}, call.Call.Args...)
-	if target := call.Call.Target; target.IsCallers() || target.Has(flow.PickedByInput|flow.PickedBySender) {
+	if target := call.Call.Receiver(); target.IsCallers() || target.Has(flow.PickedByInput|flow.PickedBySender) {
 		for _, s := range t.Steps {
 			if s.Kind == flow.Assume && before.Has(s) || s.Kind == flow.Write && after.Has(s) {
 				values = append(values, s.Value)
 			}
 		}
-	} else if call.Call.Ether != nil && !call.Call.Ether.Has(flow.FromEther) {
+	} else if call.Call.Ether != nil && !call.Call.Ether.Has(flow.FromEther|flow.FromInput) {
 		for s := call; s != nil; s = s.Prev {
 			if s.Kind == flow.Assume {
 				values = append(values, s.Value)
@@ -137,29 +149,47 @@ func isOwnedBy(place, callee *flow.Value) bool {
 	})
 }
 
-// isSettled reports whether what a write changes was changed before the call as well, or is checked again after it.
-func isSettled(t *flow.Trace, write *flow.Step, before, after flow.Steps) bool {
-	if anyStep(t, flow.Write, func(s *flow.Step) bool { return before.Has(s) && flow.SamePlace(s.Place, write.Place) }) {
-		return true
-	}
-	for s := write; s != nil && after.Has(s); s = s.Prev {
-		// A check in a helper, such as one for underflow, guards its own sum and not the call.
-		if s.Kind == flow.Assume && !s.Implicit && !guardsSum(s, write) && anyWithin(s.Value, func(v *flow.Value) bool {
-			return v.Op == flow.Load && v.Step != nil && after.Has(v.Step) && flow.SamePlace(v.A, write.Place)
-		}) {
-			return true
-		}
-	}
-	return false
+// isStale reports whether some path from a read to the call leaves as it is what a later write changes.
+func isStale(t *flow.Trace, read *flow.Value, call, write *flow.Step) bool {
+	return t.Leads(read.Step, call, func(s *flow.Step) bool { return s.Kind == flow.Write && flow.SamePlace(s.Place, write.Place) })
 }
 
+// isCheckedAgain reports whether the function reverts if the callee has spoilt what a write changes.
+func (p *Pass) isCheckedAgain(t *flow.Trace, call, write *flow.Step, after flow.Steps) bool {
+	isFresh := func(v *flow.Value) bool {
+		return v.Op == flow.Load && v.Step != nil && after.Has(v.Step) && flow.SamePlace(v.A, write.Place)
+	}
+	return !t.Leads(call, write, func(s *flow.Step) bool {
+		return s.Kind == flow.Assume && after.Has(s) && s.Index < write.Index && !s.Implicit && s.Value.Has(flow.FromState) &&
+			!guardsSum(s, write) && anyWithin(s.Value, isFresh) && p.affords(t) && t.Demands(s)
+	})
+}
+
+// isApproved reports whether a callee that the caller names must be one that the contract was given.
+func isApproved(t *flow.Trace, call *flow.Step) bool {
+	callee := call.Call.Receiver()
+	approves := func(test flow.Test) bool {
+		for _, side := range test.Sides() {
+			known := side.A.Bare()
+			if known.Op == flow.Load && side.IsAffirmed() && !known.Has(flow.AboutSender) &&
+				(flow.Same(side.B, callee) || isFlag(known) && slices.ContainsFunc(known.A.Keys(), func(key *flow.Value) bool { return flow.Same(key, callee) })) {
+				return true
+			}
+		}
+		return false
+	}
+	return callee.Argument() != nil && !t.Avoiding(func(s *flow.Step) bool { return s.Value.Has(flow.FromState) && s.Ensures(approves) }).Has(call)
+}
+
+// guardsSum reports whether a check only keeps the written sum in range, as checked arithmetic would.
 func guardsSum(check, write *flow.Step) bool {
-	return check.Frame.Routine.Has(syntax.Pure) && write.Value.Op == flow.Binary
+	sum := write.Value
+	return sum.Op == flow.Binary && (check.Frame.Routine.Has(syntax.Pure) || sum.Name == "-" && check.Value.Mentions(sum.A) && check.Value.Mentions(sum.B))
 }
 
 // isForAdmins reports whether only those in charge can make a call, and the callee is not one of them.
 func isForAdmins(t *flow.Trace, call *flow.Step) bool {
-	target := call.Call.Target
+	target := call.Call.Receiver()
 	return t.Access(call) == flow.Restricted && !target.IsSender() && !slices.ContainsFunc(t.Checks(), func(check flow.Check) bool {
 		return check.Against.Has(flow.PickedByInput) || flow.Same(check.Against, target)
 	})
@@ -183,7 +213,7 @@ func (p *Pass) doorTo(t *flow.Trace, write *flow.Step, locks []flow.Lock) *flow.
 			continue
 		}
 		if anyStep(other, flow.Write, func(s *flow.Step) bool {
-			return s.Place.Var == v && s.Place.Has(flow.PickedBySender) && (s.Value.Is(flow.Binary, "-") || s.Value.IsZero()) && isOpen(other, s)
+			return s.Place.Var == v && s.Place.Has(flow.PickedBySender) && (s.Value.Is(flow.Binary, "-") || s.Value.IsZero()) && p.isOpen(other, s)
 		}) {
 			return other
 		}

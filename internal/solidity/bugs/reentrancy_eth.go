@@ -6,7 +6,7 @@ var reentrancyEth = &Rule{
 	ID: "reentrancy-eth", Severity: high, Solhint: []string{"reentrancy"}, Slither: []string{"reentrancy-unlimited-gas"},
 	Summary: "Ether is sent while a variable that the payment relied on is still to be updated.",
 	Notes: "It is silent under a lock, unless another function without the lock spends the same balance; when only an admin can make the call; " +
-		"when the variable is checked again afterwards; and for `send` and `transfer`, which pass on too little gas.",
+		"when the function checks the variable again afterwards, and reverts; and for `send` and `transfer`, which pass on too little gas.",
 	Bad: `
 mapping(address => uint256) balances;
 function withdraw() external {

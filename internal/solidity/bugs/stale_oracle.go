@@ -11,7 +11,7 @@ var staleOracle = &Rule{
 	ID: "stale-oracle", Severity: medium, Slither: []string{"pyth-unchecked-publishtime"},
 	Summary: "An oracle's price is used without the time at which it was set.",
 	Notes: "It knows the `latestRoundData`, `latestAnswer` and `getPriceUnsafe` interfaces. A time that is returned, stored or passed on counts as used; " +
-		"one that is only compared with 0 does not.",
+		"one that is only compared with 0 or with the present does not.",
 	Bad: `
 function price(IFeed feed) external view returns (int256 answer) {
     (, answer,,,) = feed.latestRoundData();
@@ -59,7 +59,7 @@ func usesTime(t *flow.Trace, time *flow.Value) bool {
 			continue
 		}
 		for _, test := range flow.Tests(s.Value, s.Truth) {
-			if test.A == time && test.B.IsZero() {
+			if isSanityCheck(test, time) {
 				isSet = true
 			} else {
 				isOther = isOther || test.A.Mentions(time) || test.B.Mentions(time)
@@ -67,6 +67,14 @@ func usesTime(t *flow.Trace, time *flow.Value) bool {
 		}
 	}
 	return isOther || !isSet
+}
+
+// isSanityCheck reports whether a test asks only that a time is set, or is not in the future.
+func isSanityCheck(test flow.Test, time *flow.Value) bool {
+	if test.B == time {
+		test = test.Sides()[1]
+	}
+	return test.A == time && (test.B.IsZero() || test.B.Is(flow.Global, "block.timestamp") && test.Op != "==" && test.Op != "!=")
 }
 
 func usesField(t *flow.Trace, whole *flow.Value, field string) bool {

@@ -22,7 +22,7 @@ modifier onlyOwner() { require(msg.sender == owner); _; }`,
 			const smallest = 32 // Tools that estimate gas pose as very low addresses.
 			isCompared := a.Is(flow.Global, "tx.origin") && test.Op == "==" && !b.IsSender() && !b.Has(flow.FromInput) && (b.Op != flow.Const || b.Int.BitLen() > smallest)
 			isListed := a.Op == flow.Load && a.Has(flow.PickedByOrigin) && (test.Op == "!=" && b.IsZero() && (a.Type == nil || a.Type.Kind == sema.Bool) || test.Op == "==" && b.Op == flow.Const && !b.IsZero())
-			if !isCompared && !isListed || !p.affords(t) || !t.Lasting().Has(s) || isSenderBound(t, s) {
+			if !isCompared && !isListed || !p.affords(t) || !t.Lasting().Has(s) || isSenderBound(t, s, b) {
 				return
 			}
 			var origin *syntax.Node
@@ -40,11 +40,11 @@ modifier onlyOwner() { require(msg.sender == owner); _; }`,
 	},
 }
 
-// isSenderBound reports whether every way through a step makes sure that the caller is the origin.
-func isSenderBound(t *flow.Trace, at *flow.Step) bool {
+// isSenderBound reports whether every way through a step makes sure that the caller is the origin, or the account that the origin must be.
+func isSenderBound(t *flow.Trace, at *flow.Step, account *flow.Value) bool {
 	return !t.Avoiding(func(s *flow.Step) bool {
 		return s.Value.Has(flow.FromSender) && s.Ensures(func(test flow.Test) bool {
-			return test.Op == "==" && test.Has(flow.FromOrigin) && (test.A.IsSender() || test.B.IsSender())
+			return test.Op == "==" && (test.Has(flow.FromOrigin) || flow.Same(test.A, account) || flow.Same(test.B, account)) && (test.A.IsSender() || test.B.IsSender())
 		})
 	}).Has(at)
 }

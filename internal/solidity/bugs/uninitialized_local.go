@@ -3,6 +3,7 @@ package bugs
 import (
 	"cmp"
 	"fmt"
+	"strings"
 
 	"github.com/solhint-mcp/solhint-mcp/internal/solidity/flow"
 	"github.com/solhint-mcp/solhint-mcp/internal/solidity/syntax"
@@ -72,7 +73,7 @@ func (p *Pass) checkNeverSet(local *syntax.Node) {
 			return
 		}
 		for _, n := range names {
-			if n.Name != local.Name || p.Local(n) != local {
+			if !strings.HasPrefix(n.Name, local.Name) || p.Local(n) != local {
 				continue
 			}
 			whole := n

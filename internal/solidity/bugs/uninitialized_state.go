@@ -81,7 +81,7 @@ func (p *Pass) checkUnwritten(decl *syntax.Node, load *flow.Value) {
 			}
 		}
 	}
-	if !decl.Has(syntax.Private) && p.hasHeirs(contract) {
+	if !decl.Has(syntax.Private) && len(p.heirs(contract)) > 0 {
 		return
 	}
 	message := fmt.Sprintf("Nothing writes `%s`, so it is always zero or empty where it is read. Set it, or make it a constant", decl.Name)

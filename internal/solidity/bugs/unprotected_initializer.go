@@ -26,7 +26,7 @@ function close() external { require(msg.sender == owner); selfdestruct(payable(o
 			return
 		}
 		danger := p.selfDestruction()
-		if danger == nil || p.isClosedAtBirth(t) {
+		if danger == nil || danger.Trace == t || p.isClosedAtBirth(t) {
 			return
 		}
 		for s := range t.All(flow.Write) {

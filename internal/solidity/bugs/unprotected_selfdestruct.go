@@ -22,8 +22,8 @@ function close() external {
 }`,
 	Entry: func(p *Pass, t *flow.Trace) {
 		for s := range t.All(flow.Destroy) {
-			if !isOpen(t, s) || !s.Value.IsCallers() && !t.Avoiding(func(check *flow.Step) bool {
-				return check.Kind == flow.Assume && check.Value.Has(flow.FromState|flow.FromBlock)
+			if !p.isOpen(t, s) || !s.Value.IsCallers() && !t.Avoiding(func(check *flow.Step) bool {
+				return check.Kind == flow.Assume && check.Value.Has(flow.FromState|flow.FromBlock) && !check.Value.Has(flow.FromSender)
 			}).Has(s) {
 				continue
 			}

@@ -9,7 +9,8 @@ import (
 var unprotectedUpgrade = &Rule{
 	ID: "unprotected-upgrade", Severity: high,
 	Summary: "Anyone can change the code that a proxy runs.",
-	Notes:   "An implementation is an address that the contract delegates to, a slot that ERC-1967 or ERC-1822 reserves for one, or what a beacon's `implementation()` returns.",
+	Notes: "An implementation is an address that the contract delegates to, a slot that ERC-1967 or ERC-1822 reserves for one, or what a beacon's `implementation()` returns. " +
+		"Calling `upgradeTo` or `upgradeToAndCall` on a proxy counts too.",
 	Bad: `
 address logic;
 function upgrade(address next) external { logic = next; }
@@ -20,13 +21,30 @@ address logic;
 function upgrade(address next) external { require(msg.sender == admin); logic = next; }
 fallback() external { (bool ok,) = logic.delegatecall(msg.data); require(ok); }`,
 	Entry: func(p *Pass, t *flow.Trace) {
-		for s := range t.All(flow.Write) {
-			if !s.Value.Has(flow.FromInput|flow.FromSender) || !s.Value.IsCallers() || s.Place.Has(flow.PickedBySender) {
+		for s := range t.All(flow.Calls) {
+			const upgradeTo, upgradeToAndCall = 0x3659cfe6, 0x4f1ef286
+			c := s.Call
+			if c.Selector != upgradeTo && c.Selector != upgradeToAndCall || len(c.Args) == 0 || c.Args[0].Argument() == nil || c.Target.Has(flow.AboutSender|flow.FromCall) {
 				continue
 			}
-			if use := p.implementationUse(s.Place.Var); use != nil && p.affords(t) && isOpen(t, s) && !isVetted(t, s, s.Value, false) {
-				p.reportStep(s, fmt.Sprintf("Anyone can call %s and point `%s` at code of their own, which then runs with the proxy's storage and funds. "+
-					"Restrict who may upgrade", routineName(t.Routine), s.Place.Var), *use)
+			if p.affords(t) && p.isOpen(t, s) && !isVetted(t, s, c.Args[0], false) {
+				p.reportStep(s, fmt.Sprintf("Anyone can call %s and have it upgrade a proxy to code of their own. Restrict who may call it", routineName(t.Routine)))
+			}
+		}
+		for s := range t.All(flow.Write) {
+			if !s.Value.IsCallers() && s.Value.Op != flow.Load {
+				continue
+			}
+			use := p.implementationUse(s.Place.Var)
+			if use == nil || !p.affords(t) || !p.isOpen(t, s) || isVetted(t, s, s.Value, false) {
+				continue
+			}
+			message := fmt.Sprintf("Anyone can call %s and point `%s` at code of their own, which then runs with the proxy's storage and funds. "+
+				"Restrict who may upgrade", routineName(t.Routine), s.Place.Var)
+			if s.Value.IsCallers() {
+				p.reportStep(s, message, *use)
+			} else if choice := p.chooser(s.Value); choice != nil {
+				p.reportStep(s, message, *use, note{choice.Node, "anyone can choose it here"})
 			}
 		}
 	},

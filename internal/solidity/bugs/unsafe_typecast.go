@@ -2,6 +2,7 @@ package bugs
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/solhint-mcp/solhint-mcp/internal/solidity/flow"
 	"github.com/solhint-mcp/solhint-mcp/internal/solidity/sema"
@@ -12,7 +13,7 @@ var unsafeTypecast = &Rule{
 	ID: "unsafe-typecast", Severity: medium,
 	Summary: "A cast silently changes a value that can really be out of its range.",
 	Notes: "The value must come from an argument, a call, ether, or storage that anyone can fill, with no check that bounds it before or after the cast. " +
-		"Hashes, times, lengths, and words that are being split into bit fields are left alone.",
+		"Hashes, times, lengths, indexes, loop counts, words that are being split into bit fields, arguments of events, and sizes that only a known contract can pass are left alone.",
 	Bad: `
 mapping(address => uint128) shares;
 function mint(uint256 amount) external {
@@ -28,15 +29,19 @@ function mint(uint256 amount) external {
 		for s := range t.All(flow.Compute) {
 			cast := s.Value
 			const unbounded = flow.FromInput | flow.FromEther | flow.FromState | flow.FromCall | flow.FromBalance | flow.FromBlock
-			if cast.Op != flow.Cast || !cast.Has(unbounded) || p.shown[s.Node] || p.isReinterpretation(s.Node) {
+			if cast.Op != flow.Cast || !cast.Has(unbounded) || p.shown[s.Node] || s.Node.Owner.Kind == syntax.Emit || s.Node.Owner.Kind == syntax.Revert || p.isReinterpretation(s.Node) {
 				continue
 			}
 			// Checks only narrow a range, and most casts are safe without them.
 			if tooLow, tooHigh := overflows(cast, flow.RangeAt(cast.A, nil, p.contract)); !tooLow && !tooHigh || !p.affords(t) {
 				continue
 			}
-			tooLow, tooHigh := overflows(cast, flow.RangeAt(cast.A, s, p.contract))
-			if !tooHigh && !tooLow || isUnpacked(t, cast) || isCheckedLater(t, s) || !t.Lasting().Has(s) {
+			known := flow.RangeAt(cast.A, s, p.contract)
+			tooLow, tooHigh := overflows(cast, known)
+			if s.Node.Parent.Named(syntax.Unary, "-") && known.High.CmpAbs(cast.Type.Min()) == 0 { // The lowest number has no positive twin.
+				tooHigh = false
+			}
+			if !tooHigh && !tooLow || isUnpacked(t, cast) || p.isIndex(t, cast.A) || isLoopCount(t, cast.A) || isCheckedLater(t, s) || !t.Lasting().Has(s) || tooHigh && isInternalCall(t, s) {
 				continue
 			}
 			operand, to := quote(s.Node.Child(syntax.Argument)), cast.Type.Source()
@@ -48,6 +53,14 @@ function mint(uint256 amount) external {
 			}
 		}
 	},
+}
+
+// isInternalCall reports whether only other contracts that this one was set up with can get to a step. They are trusted to pass sensible sizes.
+func isInternalCall(t *flow.Trace, s *flow.Step) bool {
+	return t.Access(s) == flow.Restricted && len(t.Checks()) > 0 && !slices.ContainsFunc(t.Checks(), func(check flow.Check) bool {
+		caller := check.Against
+		return check.IsList || caller.Has(flow.AboutInput) || caller.Op != flow.Result && (caller.Type == nil || caller.Type.Kind != sema.Contract)
+	})
 }
 
 func overflows(cast *flow.Value, r flow.Range) (tooLow, tooHigh bool) {
@@ -76,6 +89,27 @@ func isUnpacked(t *flow.Trace, cast *flow.Value) bool {
 	return anyStep(t, flow.Compute, func(s *flow.Step) bool {
 		return (s.Value.Is(flow.Binary, ">>") || s.Value.Is(flow.Binary, "&")) && s.Value.A.ID == cast.A.ID && s.Value.B.Op == flow.Const && s.Value.B.Int.BitLen() > 3
 	})
+}
+
+// isLoopCount reports whether v decides how often a loop runs, so that gas bounds it.
+func isLoopCount(t *flow.Trace, v *flow.Value) bool {
+	return slices.ContainsFunc(t.Steps, func(s *flow.Step) bool {
+		return s.Kind == flow.Assume && s.Loop != nil && s.Value == s.Loop.Condition && v.Op != flow.Carried && s.Value.Op == flow.Binary &&
+			(flow.Same(s.Value.B, v) || s.Value.B.Is(flow.Binary, "+") && flow.Same(s.Value.B.B, v))
+	})
+}
+
+// isIndex reports whether v picks an element of an array in storage, which bounds it.
+func (p *Pass) isIndex(t *flow.Trace, v *flow.Value) bool {
+	picks := func(place *flow.Value) bool {
+		for ; place != nil && place.Op == flow.Place; place = place.A {
+			if flow.Same(place.B, v) && place.Node.Kind == syntax.Index && p.TypeOf(place.Node.First()).Kind == sema.Array {
+				return true
+			}
+		}
+		return false
+	}
+	return slices.ContainsFunc(t.Loads, func(load *flow.Value) bool { return picks(load.A) }) || anyStep(t, flow.Write, func(s *flow.Step) bool { return picks(s.Place) })
 }
 
 // isCheckedLater reports whether the function goes on to compare the result with the original, or to bound the original.

@@ -26,29 +26,33 @@ function draw(uint256 verifiedRandomness, uint256 players) internal pure returns
 			if v.Op != flow.Binary || !v.A.Has(flow.FromBlock) || v.A.Has(flow.FromCall) {
 				continue
 			}
-			if v.Name == "%" && p.affords(t) && (isEntropy(v.A) || isDraw(v)) || v.Name == "/" && v.A.Bare().Is(flow.Builtin, "blockhash") {
-				p.reportStep(userOf(s), message)
+			if v.Name == "%" && p.affords(t) && (entropy(v.A) != nil || isDraw(v)) || v.Name == "/" && v.A.Bare().Is(flow.Builtin, "blockhash") {
+				if source := entropy(v.A); source == nil || p.isFirst(source.Node) {
+					p.reportStep(userOf(s), message)
+				}
 			}
 		}
 		eachTest(t, flow.FromBlock, func(s *flow.Step, test flow.Test) {
 			// A guess that is compared with a number.
 			if test.Op == "==" && test.B.Op == flow.Input && test.B.Type.Kind != sema.FixedBytes && !test.A.Has(flow.FromSigner|flow.FromCall|flow.FromInput) &&
-				!test.A.Bare().Is(flow.Binary, "%") && isEntropy(test.A) {
+				!test.A.Bare().Is(flow.Binary, "%") && entropy(test.A) != nil {
 				p.reportStep(s, message)
 			}
 		})
 	},
 }
 
-// isEntropy reports whether v is made from block data in a way that has no use but to look random.
-func isEntropy(v *flow.Value) bool {
-	return anyWithin(v, func(part *flow.Value) bool {
+// entropy finds the part of v that is made from block data in a way that has no use but to look random.
+func entropy(v *flow.Value) *flow.Value {
+	for part := range flow.Within(v) {
 		switch part.Name {
 		case "keccak256", "sha3", "sha256", "blockhash", "block.blockhash", "block.prevrandao", "block.difficulty":
-			return part.Has(flow.FromBlock)
+			if part.Has(flow.FromBlock) {
+				return part
+			}
 		}
-		return false
-	})
+	}
+	return nil
 }
 
 // isDraw reports whether the remainder of a time or a block number picks an element, or tosses a coin.

@@ -91,10 +91,14 @@ func (t *Trace) guards() *access {
 				test: func(test Test) Access { return t.judge(s, test) }, unclear: Unclear, impossible: Restricted, fuel: logicFuel,
 				both: func(a, b Access) Access { return max(a, b) }, either: func(a, b Access) Access { return min(a, b) },
 			}
-			if levels[i] = l.condition(s.Value, s.Truth); levels[i] == Open && len(latches) > 0 && isLatched(s, latches) {
+			if levels[i] = l.condition(s.Value, s.Truth); levels[i] == Open && latches.shut(s) {
 				levels[i] = Once
 			}
 		}
+	}
+	if len(t.access.checks) > 0 {
+		lasting := t.Lasting()
+		t.access.checks = slices.DeleteFunc(t.access.checks, func(check Check) bool { return !lasting.Has(check.Step) })
 	}
 	for level := Once; level <= Restricted; level++ {
 		if level > Once && !slices.Contains(levels, level-1) {
@@ -112,10 +116,15 @@ func asksAboutSender(c *Call) bool {
 		return !c.Target.IsCallers() && !c.Target.IsThis()
 	}
 	switch c.Selector {
-	case TransferSelector, TransferFromSelector, BalanceOfSelector, PermitSelector:
+	case TransferSelector, TransferFromSelector, BalanceOfSelector, AllowanceSelector, PermitSelector:
 		return false
 	}
-	return c.Kind != Create && !c.Target.IsCallers() && (slices.ContainsFunc(c.Args, (*Value).IsSender) || c.Static && len(c.Results) == 0)
+	if c.Kind == Create || c.Target.IsCallers() {
+		return false
+	}
+	// With an amount, as in minting to the caller, it is a deal that anyone may make.
+	isAmount := func(v *Value) bool { return v.Op != Const && v.Type != nil && v.Type.Kind == sema.Integer }
+	return c.Static && len(c.Results) == 0 || c.NamesSender() && (c.Static || !slices.ContainsFunc(c.Args, isAmount))
 }
 
 func (t *Trace) judge(s *Step, test Test) Access {
@@ -131,17 +140,21 @@ func (t *Trace) judge(s *Step, test Test) Access {
 
 func (t *Trace) judgeLeft(s *Step, test Test) Access {
 	a, b := test.A.Bare(), test.B.Bare()
-	isAffirmed := test.Op == "==" && !b.IsZero() || (test.Op == "!=" || test.Op == ">") && b.IsZero()
+	isAffirmed := test.IsAffirmed()
 	switch {
 	case a.Is(Global, "msg.sender") || a.Is(Global, "tx.origin"):
-		if test.Op != "==" || b.Is(Global, "msg.sender") || b.Is(Global, "tx.origin") {
+		if test.Op != "==" || b.Is(Global, "msg.sender") || b.Is(Global, "tx.origin") || wasJustChosen(b) {
 			return Open
 		}
-		if b.Argument() == nil {
+		chosen := b
+		if b.Op == Result && b.Step != nil { // A contract of the caller's choosing says whatever they like.
+			chosen = b.Step.Call.Target.Bare()
+		}
+		if chosen.Argument() == nil {
 			t.access.checks = append(t.access.checks, Check{Step: s, Against: b})
 			return Restricted
 		}
-		if t.bindsToState(b) {
+		if t.bindsToState(chosen) {
 			return Unclear
 		}
 	case a.Op == Load || a.Is(Binary, "&"):
@@ -157,8 +170,8 @@ func (t *Trace) judgeLeft(s *Step, test Test) Access {
 		}
 	case a.Op == Result && a.Step != nil:
 		c := a.Step.Call
-		if isAffirmed && c.Static && c.Selector != BalanceOfSelector && !c.Target.IsCallers() && a.Has(AboutSender|AboutInput) {
-			if c.Kind == Typed && slices.ContainsFunc(c.Args, (*Value).IsSender) {
+		if isAffirmed && c.IsInquiry() && a.Has(AboutSender|AboutInput) {
+			if c.Kind == Typed && c.NamesSender() {
 				t.access.checks = append(t.access.checks, Check{Step: s, Against: a, IsList: true})
 				return Restricted
 			}
@@ -166,7 +179,7 @@ func (t *Trace) judgeLeft(s *Step, test Test) Access {
 		}
 	case a.Is(Builtin, "length") && a.Args[0].Is(Builtin, "code") && a.Args[0].Args[0].IsThis() && test.Op == "==" && b.IsZero():
 		return Once // Only a constructor gets here.
-	case a.Op == Opaque || a.Op == Carried || a.Op == Part && !a.Has(FromInput) || isHash(a) || a.Is(Builtin, "abi.decode") && a.Has(FromCall):
+	case a.Op == Opaque || isFolded(a) || a.Op == Part && !a.Has(FromInput) || isHash(a) || a.Is(Builtin, "abi.decode") && a.Has(FromCall):
 		// A proof, a secret, or an answer that was worked out in a way that is not followed.
 		if isAffirmed && (a.Has(AboutSender) || a.Has(AboutInput) && (test.Has(FromState|FromCall) || isHash(a))) && !isReceipt(a) {
 			return Unclear
@@ -175,12 +188,36 @@ func (t *Trace) judgeLeft(s *Step, test Test) Access {
 	return Open
 }
 
+// wasJustChosen reports whether v is read back from where this call stored an address of the caller's choosing.
+func wasJustChosen(v *Value) bool {
+	const farthest = 64
+	if v.Op != Load {
+		return false
+	}
+	for s, i := v.Step, 0; s != nil && i < farthest; s, i = s.Prev, i+1 {
+		if s.Kind == Write && s.Place.ID == v.A.ID {
+			return s.Value.IsCallers()
+		}
+	}
+	return false
+}
+
 // mayBeSecret reports whether a condition compares a hash, or the contract's own code size.
 func mayBeSecret(v *Value) bool {
 	for v.Op == Not {
 		v = v.A
 	}
 	return v.Op == Binary && (v.A.Bare().Op == Builtin || v.B.Bare().Op == Builtin || !sema.IsComparison(v.Name))
+}
+
+// isFolded reports whether a loop works v out.
+func isFolded(v *Value) bool {
+	for option := range v.Options() {
+		if option.Op == Carried {
+			return true
+		}
+	}
+	return false
 }
 
 func isHash(v *Value) bool {
@@ -239,102 +276,6 @@ func isRank(entry, least *Value) bool {
 func (t *Trace) bindsToState(v *Value) bool {
 	for _, s := range t.Steps {
 		if s.Kind == Write && s.Place.Mentions(v) || s.Kind == Assume && s.Value.Has(FromState|FromCall) && s.Value.Mentions(v) {
-			return true
-		}
-	}
-	return false
-}
-
-// latches lists the variables that the function may set for good, so that testing one first lets it run only once.
-// One that is set and then set again on every path may be a lock instead: for it, the list holds the last value.
-func (t *Trace) latches() map[*Var]*Value {
-	if !t.Has(Write) {
-		return nil
-	}
-	latches := map[*Var]*Value{}
-	var always Steps
-	for s := range t.All(Write) {
-		if s.Place.Has(AboutSender | AboutInput) {
-			continue
-		}
-		_, isRepeat := latches[s.Place.Var]
-		if isRepeat && always == nil {
-			always = t.onEveryPath()
-		}
-		if latches[s.Place.Var] = nil; isRepeat && always.Has(s) {
-			latches[s.Place.Var] = s.Value
-		}
-	}
-	return latches
-}
-
-// onEveryPath returns the steps that lead to the function's end whichever way it goes.
-func (t *Trace) onEveryPath() Steps {
-	set := make(Steps, len(t.Steps))
-	for s := t.Steps[len(t.Steps)-1]; s != nil; s = s.Prev {
-		set[s.Index] = true
-	}
-	return set
-}
-
-// isLatched reports whether an Assume cannot be passed again once the function has run.
-func isLatched(s *Step, latches map[*Var]*Value) bool {
-	isSetForGood := func(v *Var) bool { last, isSet := latches[v]; return isSet && last == nil }
-	return s.Value.Has(FromState) && slices.ContainsFunc(Tests(s.Value, s.Truth), func(test Test) bool {
-		if last := latches[test.A.Var]; last != nil && test.A.Op == Load && last.Op == Const && test.B.Op == Const {
-			return !compares(test.Op, last.Int.Cmp(test.B.Int))
-		}
-		// That an argument differs from the old value holds nobody back.
-		return (test.Op != "!=" || !test.Has(FromInput|FromSender)) && (reads(test.A, isSetForGood, 4) || reads(test.B, isSetForGood, 4))
-	})
-}
-
-// reads reports whether v is a few steps away from a load of an accepted variable, or of a part of one.
-func reads(v *Value, accept func(*Var) bool, depth int) bool {
-	if !v.Has(FromState) || depth == 0 {
-		return false
-	}
-	if v.Op == Load {
-		part := v.Var
-		for part != nil && !accept(part) {
-			part = part.Parent
-		}
-		return part != nil
-	}
-	return reads(v.A, accept, depth-1) || reads(v.B, accept, depth-1) ||
-		slices.ContainsFunc(v.Args, func(argument *Value) bool { return reads(argument, accept, depth-1) })
-}
-
-// Lock is a variable that keeps a function from being entered while it runs.
-type Lock struct {
-	Var *Var
-	// Take is the write that sets it.
-	Take *Step
-}
-
-// Locks lists the locks that are held at a step: each is tested, then set before the step, and set again after it.
-func (t *Trace) Locks(at *Step) []Lock {
-	before, after := t.Before(at), t.After(at)
-	released := map[*Var]bool{}
-	for s := range t.All(Write) {
-		if after.Has(s) && !s.Value.Has(FromInput|FromEther) {
-			released[s.Place.Var] = true
-		}
-	}
-	var locks []Lock
-	for take := range t.All(Write) {
-		if v := take.Place.Var; before.Has(take) && released[v] && t.Tests(v) {
-			locks = append(locks, Lock{v, take})
-			delete(released, v)
-		}
-	}
-	return locks
-}
-
-// Tests reports whether some condition that the code spells out depends on a variable.
-func (t *Trace) Tests(v *Var) bool {
-	for s := range t.All(Assume) {
-		if !s.Implicit && reads(s.Value, func(other *Var) bool { return other == v }, 6) {
 			return true
 		}
 	}

@@ -91,8 +91,8 @@ func (a *Analyzer) target(contract, name *syntax.Node) *syntax.Node {
 	return target
 }
 
-// trace runs a function or a modifier as part of contract, which is nil for a free function.
-func (a *Analyzer) trace(contract, routine *syntax.Node) *Trace {
+// Trace runs a function or a modifier as part of contract, which is nil for a free function.
+func (a *Analyzer) Trace(contract, routine *syntax.Node) *Trace {
 	for _, t := range a.traces[routine] {
 		if !slices.ContainsFunc(t.dispatch, func(b binding[*syntax.Node]) bool { return a.target(contract, b.name) != b.value }) {
 			return t

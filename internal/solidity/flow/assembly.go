@@ -186,7 +186,7 @@ func (w *walker) yulCallOut(n *syntax.Node, gas, target, ether, data, size *Valu
 	}
 	success := w.callOut(call, n, nil)
 	// Whatever memory is read next may hold the answer.
-	w.memory = append(w.memory[:0:0], word{base: anywhere, value: w.opaque(w.fresh(Value{From: success.From}))})
+	w.memory = append(w.memory[:0:0], word{base: anywhere, value: w.opaque(w.fresh(Value{Op: Result, Index: 1, From: success.From, Step: success.Step}))})
 	return success
 }
 

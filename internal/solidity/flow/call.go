@@ -3,6 +3,7 @@ package flow
 import (
 	"encoding/binary"
 	"math/big"
+	"slices"
 	"strings"
 
 	"github.com/solhint-mcp/solhint-mcp/internal/solidity/sema"
@@ -49,6 +50,7 @@ const (
 	TransferSelector     = 0xa9059cbb // transfer(address,uint256)
 	TransferFromSelector = 0x23b872dd // transferFrom(address,address,uint256)
 	BalanceOfSelector    = 0x70a08231 // balanceOf(address)
+	AllowanceSelector    = 0xdd62ed3e // allowance(address,address)
 	PermitSelector       = 0xd505accf // permit(address,address,uint256,uint256,uint8,bytes32,bytes32)
 )
 
@@ -57,6 +59,26 @@ func (c *Call) HandsOver() bool {
 	const stipend = 2300
 	starved := c.Gas != nil && c.Gas.Op == Const && c.Gas.Int.Cmp(big.NewInt(stipend)) <= 0
 	return (c.Kind == Typed || c.Kind == Raw) && !c.Static && !starved && !c.Target.IsThis()
+}
+
+// IsInquiry reports whether the call asks a contract that the caller did not choose for more than what an account has to spend.
+func (c *Call) IsInquiry() bool {
+	isAmount := c.Selector == BalanceOfSelector || c.Selector == AllowanceSelector && len(c.Args) == 2 && !c.Args[1].IsSender()
+	return c.Static && !isAmount && !c.Target.IsCallers()
+}
+
+// NamesSender reports whether the caller's address is among the arguments.
+func (c *Call) NamesSender() bool { return slices.ContainsFunc(c.Args, (*Value).IsSender) }
+
+// Receiver is the account whose code may run: the target, or whom the target must notify of a safe transfer.
+func (c *Call) Receiver() *Value {
+	switch c.Selector {
+	case 0x42842e0e, 0xb88d4fde, 0xf242432a, 0x2eb2c2d6: // The safe transfers of ERC-721 and ERC-1155.
+		if len(c.Args) > 1 && c.Args[1].IsCallers() {
+			return c.Args[1]
+		}
+	}
+	return c.Target
 }
 
 func selectorOf(signature string) uint32 {
@@ -265,7 +287,7 @@ func (w *walker) builtinCall(s *sema.Signature, n *syntax.Node, call *Call, valu
 	}
 	switch s.Name {
 	case "require", "assert":
-		w.use(values...)
+		w.use(values[min(1, len(values)):]...)
 		w.assume(first, true, n)
 		return zero
 	case "revert":

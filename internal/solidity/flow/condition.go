@@ -28,6 +28,14 @@ func (t Test) Sides() [2]Test {
 // Has reports whether either side depends on any of sources.
 func (t Test) Has(sources Source) bool { return t.A.Has(sources) || t.B.Has(sources) }
 
+// IsAffirmed reports whether the test asks for its left side to be set, or to be a particular value other than 0.
+func (t Test) IsAffirmed() bool {
+	if t.B.Bare().IsZero() {
+		return t.Op == "!=" || t.Op == ">"
+	}
+	return t.Op == "=="
+}
+
 func negate(op string) string {
 	const ops = "== != <  >= >  <= "
 	at := strings.Index(ops, (op + " ")[:2]) / 3

@@ -35,7 +35,7 @@ func (a *Analyzer) File(u *sema.Unit) []*Contract {
 		if routine.Child(syntax.Body) == nil {
 			return
 		}
-		t := a.trace(c.Decl, routine)
+		t := a.Trace(c.Decl, routine)
 		*to = append(*to, t)
 		for _, inner := range t.reached {
 			if inner.File == u.File {

@@ -230,7 +230,9 @@ func (w *walker) operation(n *syntax.Node) *Value {
 func (w *walker) assignment(n *syntax.Node) *Value {
 	right := n.Child(syntax.Right)
 	v := w.eval(right)
-	w.alias(right, v)
+	if left := n.First(); v.Has(fromChange) && (!w.TypeOf(left).In(syntax.Storage) || left.Kind == syntax.Tuple) {
+		w.alias(right, v)
+	}
 	return w.assign(n.First(), n, func(old func() *Value) *Value {
 		if operator := sema.AssignedOperator(n); operator != "" {
 			return w.binary(operator, old(), v, w.TypeOf(n), n)
@@ -267,6 +269,6 @@ func (w *walker) assign(target, n *syntax.Node, compute func(old func() *Value) 
 	if !t.Known() {
 		w.unknown(n, v)
 	}
-	w.change(target, n, v)
+	w.change(target, n, at, v)
 	return v
 }

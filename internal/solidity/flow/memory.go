@@ -52,8 +52,8 @@ func (w *walker) part(whole *Value, n *syntax.Node, key *Value) *Value {
 	return v
 }
 
-// change records that n sets a part of something in memory.
-func (w *walker) change(target, n *syntax.Node, v *Value) {
+// change records that n sets a part of something in memory, which held old.
+func (w *walker) change(target, n *syntax.Node, old, v *Value) {
 	root, first := target, target
 	for root.Kind == syntax.Member || root.Kind == syntax.Index {
 		root, first = root.First().Unparen(), root
@@ -61,6 +61,8 @@ func (w *walker) change(target, n *syntax.Node, v *Value) {
 	var b *binding[*Value]
 	if root.Kind == syntax.Ident {
 		b = w.local(w.Local(root))
+	} else if root.Kind == syntax.Call && old.Op == Load { // A function returned a copy, and nothing holds on to it.
+		b = &binding[*Value]{value: w.derive(Value{Op: Copy, A: old, Node: root})}
 	}
 	if b == nil {
 		w.use(v)

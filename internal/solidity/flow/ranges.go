@@ -37,7 +37,7 @@ func upTo(bits uint) Range {
 
 func rangeOfType(t *sema.Type, reached bool) Range {
 	if t != nil && t.Kind == sema.ValueType {
-		t, reached = t.Elem, false
+		t = t.Elem
 	}
 	if t == nil || t.Kind != sema.Integer {
 		return someNumber
@@ -132,7 +132,7 @@ func (r *ranger) byTest(v *Value, t Test, depth int) Range {
 		switch {
 		case t.A.Is(Binary, ">>") && t.A.A.ID == v.ID && t.A.B.Op == Const && t.A.B.Int.BitLen() <= 8 && t.B.IsZero() && t.Op == "==":
 			return upTo(uint(t.A.B.Int.Int64()))
-		case t.A.Op == Load || t.A.Op == Part: // A key is not bounded by what it picks.
+		case t.A.Op == Load || t.A.Op == Part || t.A.Is(Binary, "%") && t.B.Op == Const: // Neither what it picks nor its remainder bounds a number.
 		case t.Op[0] == '>':
 			limit.Low.Reached = false
 		default:
@@ -157,14 +157,14 @@ func (r *ranger) byTest(v *Value, t Test, depth int) Range {
 // byMaking is what the way in which v came about tells.
 func (r *ranger) byMaking(v *Value, at []*Step, depth int) Range {
 	// No block is that late, no array that long, and no chain has that much ether.
-	const countBits, etherBits = 31, 95
+	const countBits, etherBits = 31, 93
 	switch {
 	case v.Op == Input, v.Op == Part && v.Argument() != nil, v.Is(Builtin, "abi.decode") && v.Argument() != nil:
 		return rangeOfType(v.Type, true)
 	case v.Op == Result && v.Step != nil:
 		// A contract that this one was set up with is trusted to give sensible sizes, but a token's amounts are anyone's.
 		whole := rangeOfType(v.Type, true)
-		whole.High.Reached = whole.High.Reached && (v.Step.Call.Target.IsCallers() || v.Has(FromBalance))
+		whole.High.Reached = whole.High.Reached && (isOutsiders(v.Step.Call.Target) || v.Has(FromBalance))
 		return whole
 	case v.Is(Global, "block.timestamp"):
 		return upTo(countBits)
@@ -186,6 +186,14 @@ func (r *ranger) byMaking(v *Value, at []*Step, depth int) Range {
 		return intersect(r.arithmetic(v, at, depth), rangeOfType(v.Type, true))
 	}
 	return rangeOfType(v.Type, false)
+}
+
+// isOutsiders reports whether whoever sends the transaction picks an account, and not just some other function of the project.
+func isOutsiders(account *Value) bool {
+	if parameter := account.Argument(); parameter != nil && parameter.Op == Input {
+		return sema.IsCallableOutside(parameter.Node.Parent)
+	}
+	return account.IsCallers()
 }
 
 // stored is the range of what the contract ever writes to a variable.
@@ -242,6 +250,8 @@ func (r *ranger) arithmetic(v *Value, at []*Step, depth int) Range {
 		return Range{combine((*big.Int).Mul, a.Low, b.Low), combine((*big.Int).Mul, a.High, b.High)}
 	case v.Name == "/" && natural && v.B.Op == Const && !v.B.IsZero():
 		return Range{Bound{zero.Int, false}, Bound{new(big.Int).Quo(a.High.Int, v.B.Int), a.High.Reached}}
+	case v.Name == "/" && natural && !b.High.Reached: // A share of an amount that nothing bounds.
+		return Range{Bound{zero.Int, false}, Bound{a.High.Int, isWide(a.High)}}
 	case natural && (v.Name == "/" || v.Name == ">>" || v.Name == "%" || v.Name == "&"):
 		return Range{Bound{zero.Int, false}, Bound{a.High.Int, false}}
 	}

@@ -157,6 +157,9 @@ func (w *walker) repeat(n *syntax.Node) {
 	w.eachAssigned(n, func(b *binding[*Value]) {
 		if !slices.ContainsFunc(carried, func(c binding[*Value]) bool { return c.name == b.name }) {
 			b.value = w.fresh(Value{Op: Carried, A: b.value, Node: b.name})
+			if b.name.Kind == syntax.Variable {
+				b.value.Type = w.DeclaredType(b.name)
+			}
 			carried = append(carried, *b)
 		}
 	})

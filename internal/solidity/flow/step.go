@@ -2,6 +2,7 @@ package flow
 
 import (
 	"iter"
+	"slices"
 
 	"github.com/solhint-mcp/solhint-mcp/internal/solidity/syntax"
 )
@@ -84,7 +85,9 @@ type Trace struct {
 	reached  []*syntax.Node
 	kinds    uint16
 	access   *access
-	needed   map[*Value]bool
+	lasting  Steps
+	// needed holds the results that are used, and is true for those that a loop uses.
+	needed map[*Value]bool
 }
 
 // Routines lists the functions and modifiers that run, the traced one first. Some may repeat.
@@ -176,8 +179,28 @@ func (t *Trace) Avoiding(isCheck func(*Step) bool) Steps {
 	return set
 }
 
+// Leads reports whether some path goes from one step to another without passing a stop.
+func (t *Trace) Leads(from, to *Step, stop func(*Step) bool) bool {
+	return t.onward(func(s *Step) bool { return s == from }, func(s *Step) bool { return s != from && stop(s) }).Has(to)
+}
+
 // Lasting returns the steps that are not always undone by a revert.
-func (t *Trace) Lasting() Steps { return t.Avoiding(never) }
+func (t *Trace) Lasting() Steps {
+	if t.lasting == nil {
+		t.lasting = t.Avoiding(never)
+	}
+	return t.lasting
+}
+
+// Demands reports whether the function reverts unless an Assume holds, rather than going another way.
+func (t *Trace) Demands(s *Step) bool {
+	for other := range t.All(Assume) {
+		if other != s && other.Prev == s.Prev && t.Lasting().Has(other) {
+			return false
+		}
+	}
+	return true
+}
 
 // Repeats reports whether a loop can run s more than once.
 func (t *Trace) Repeats(s *Step) bool {
@@ -190,30 +213,40 @@ func (t *Trace) Repeats(s *Step) bool {
 }
 
 // Operands lists the values that a step acts on.
-func (s *Step) Operands() []*Value {
+func (s *Step) Operands() []*Value { return s.appendOperands(nil) }
+
+func (s *Step) appendOperands(values []*Value) []*Value {
 	if c := s.Call; c != nil {
-		return append([]*Value{c.Target, c.Ether, c.Data}, c.Args...)
+		return append(append(values, c.Target, c.Ether, c.Data), c.Args...)
 	}
-	return []*Value{s.Value, s.Place}
+	return append(values, s.Value, s.Place)
 }
 
 // Needs reports whether the result of a call goes into a condition, storage, another call, an event or what is returned.
+// In a loop, that must happen before the next pass overwrites it.
 func (t *Trace) Needs(result *Value) bool {
 	if t.needed == nil {
 		t.needed = map[*Value]bool{}
-		used := t.uses
+		inLoops, outside := slices.Clip(t.uses), []*Value(nil)
 		for _, s := range t.Steps {
-			if s.Kind != Compute {
-				used = append(used, s.Operands()...)
+			switch {
+			case s.Kind == Compute:
+			case s.Loop != nil:
+				inLoops = s.appendOperands(inLoops)
+			default:
+				outside = s.appendOperands(outside)
 			}
 		}
-		for v := range Within(used...) {
-			if v.Op == Result {
-				t.needed[v] = true
+		for i, used := range [...][]*Value{outside, inLoops} {
+			for v := range Within(used...) {
+				if v.Op == Result {
+					t.needed[v] = i > 0
+				}
 			}
 		}
 	}
-	return t.needed[result]
+	isInTime, isNeeded := t.needed[result]
+	return isInTime || isNeeded && (result.Step == nil || !t.Repeats(result.Step))
 }
 
 // add appends a step to the current path.

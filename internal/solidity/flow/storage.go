@@ -222,7 +222,7 @@ func (w *walker) nameOf(v *Value) (name string) {
 		return ""
 	}
 	for decl, value := range w.constants {
-		if value == v && (name == "" || decl.Name < name) {
+		if value.ID == v.ID && (name == "" || decl.Name < name) {
 			name = decl.Name
 		}
 	}

@@ -9,7 +9,8 @@ import (
 
 // Summary says in a few words what an entry point does.
 type Summary struct {
-	// Callers is "anyone", "anyone, once", "unclear", or the addresses and lists that the caller is checked against.
+	// Callers is "anyone", "anyone, once", "unclear", "nobody", or the addresses and lists that the caller is checked against.
+	// If only some paths check, it is "anyone, or on some paths only" and then those.
 	Callers string   `json:"callers"`
 	Reads   []string `json:"reads"`
 	Writes  []string `json:"writes"`
@@ -27,7 +28,7 @@ func (a *Analyzer) Summarize(contract, function *syntax.Node) Summary {
 	if a.summarized != contract {
 		a.summarized, a.allowance = contract, fileWork+workPerNode*contract.File.NodeCount()
 	}
-	t := a.trace(contract, function)
+	t := a.Trace(contract, function)
 	summary := Summary{Callers: t.callers(), Partial: t.Partial || t.Has(Unknown)}
 	for _, load := range t.Loads {
 		summary.Reads = append(summary.Reads, load.Var.outermost())
@@ -74,16 +75,30 @@ func (v *Var) outermost() string {
 }
 
 func (t *Trace) callers() string {
-	switch t.Entrance() {
-	case Open:
-		return Anyone
-	case Once:
-		return "anyone, once"
-	case Unclear:
-		return "unclear"
+	entrance, checks := t.Entrance(), t.Checks()
+	if entrance == Open {
+		const most = 64
+		checks = slices.DeleteFunc(slices.Clone(checks[:min(len(checks), most)]), func(check Check) bool { return !t.Demands(check.Step) })
 	}
+	switch names := admitted(checks); {
+	case entrance == Open && names != "":
+		return "anyone, or on some paths only " + names
+	case entrance == Open:
+		return Anyone
+	case entrance == Once:
+		return "anyone, once"
+	case entrance == Restricted && !t.Has(Exit):
+		return "nobody"
+	case entrance == Restricted && names != "":
+		return names
+	}
+	return "unclear"
+}
+
+// admitted names those who pass the checks.
+func admitted(checks []Check) string {
 	var names []string
-	for _, check := range t.Checks() {
+	for _, check := range checks {
 		for v := range check.Against.Options() {
 			switch {
 			case v.Op == Load && check.IsList:
@@ -99,11 +114,5 @@ func (t *Trace) callers() string {
 			}
 		}
 	}
-	switch {
-	case names != nil:
-		return strings.Join(distinct(names), ", ")
-	case !t.Has(Exit):
-		return "nobody"
-	}
-	return "unclear"
+	return strings.Join(distinct(names), ", ")
 }
