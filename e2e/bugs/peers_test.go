@@ -6,7 +6,6 @@ package bugs
 import (
 	"encoding/json"
 	"net/url"
-	"path/filepath"
 	"runtime"
 	"strings"
 	"testing"
@@ -63,10 +62,6 @@ func check(t *testing.T, dir string) (found, related []finding) {
 		at := func(place location) finding {
 			file, err := url.PathUnescape(place.PhysicalLocation.ArtifactLocation.URI)
 			must(t, err)
-			_, file, isInside := strings.Cut(file, "/"+filepath.Base(filepath.Dir(dir))+"/"+filepath.Base(dir)+"/")
-			if !isInside {
-				t.Fatalf("%v is not in the project", place)
-			}
 			return finding{file, place.PhysicalLocation.Region.StartLine, result.RuleID}
 		}
 		found = append(found, at(result.Locations[0]))

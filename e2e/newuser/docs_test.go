@@ -66,6 +66,7 @@ func TestThePagesShowWhatTheirCommandsPrint(t *testing.T) {
 	for _, c := range []struct{ page, example, command string }{
 		{"docs/solidity.md", "vault", "lint"},
 		{"docs/check.md", "vault", "check"},
+		{"docs/bugs.md", "bank", "check"},
 		{"docs/compile.md", "payout", "check"},
 		{"docs/compile.md", "vault", "inspect Vault"},
 	} {
