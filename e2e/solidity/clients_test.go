@@ -3,6 +3,7 @@
 package solidity
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/solhint-mcp/solhint-mcp/e2e/harness"
@@ -12,7 +13,8 @@ func TestTypeScriptClientsCallEveryTool(t *testing.T) {
 	t.Parallel()
 	dir := newCorpus(t, harness.OpenZeppelin)
 	harness.WriteFiles(t, dir, map[string]string{"Own.sol": "contract Own { uint public a; }\n"})
-	total := 0
+	// The tools also report bugs, which the lint command leaves out.
+	total := strings.Count(harness.Run(t, dir, harness.Binary(), "check", "--format", "sarif").Stdout, `"ruleId": "unchecked-call"`)
 	for _, count := range decodeFindings(t, harness.Run(t, dir, harness.Binary(), "lint", "--bundled-solhint", "-f", "json", "@openzeppelin").Stdout) {
 		total += count
 	}
