@@ -52,7 +52,7 @@ func TestESLintGivesItsFindingsInEveryVersion(t *testing.T) {
 func TestESLintTakesTheOptionsOfTheProjectsScript(t *testing.T) {
 	t.Parallel()
 	p := newProject(t, files{
-		"package.json":       `{"scripts": {"lint": "prettier -c . && eslint -c 'ci/lint rules.json' --ext .js,.jsx --ignore-pattern=old --quiet --cache --fix src"}}`,
+		"package.json":       `{"scripts": {"lint": "prettier -c . && eslint -c 'ci/lint rules.json' --ext .js,.jsx --ignore-pattern=old --quiet --cache --fix ."}}`,
 		"ci/lint rules.json": `{"rules": {"eqeqeq": "error", "curly": "warn"}}`, "src/a.jsx": loose, "old/b.js": loose,
 	}, harness.ESLint8)
 	p.expect(nil, "src/a.jsx eqeqeq")
@@ -61,6 +61,41 @@ func TestESLintTakesTheOptionsOfTheProjectsScript(t *testing.T) {
 	}
 	p.write(files{"src/a.jsx": "", "src/c.ts": "let c: number;"})
 	p.expectIncomplete("", "No engine checked src/c.ts: make ESLint's config match it")
+}
+
+func TestESLintKeepsToThePathsOfTheScriptsUnlessOthersAreNamed(t *testing.T) {
+	t.Parallel()
+	p := newProject(t, files{
+		"package.json": `{"scripts": {"lint": "eslint src/", "lint:bin": "eslint 'bin/*.js'"}}`, "eslint.config.mjs": flat(eqeqeq),
+		"web/package.json": `{"scripts": {"lint": "eslint app"}}`, "site/package.json": `{"scripts": {"lint": "next lint"}}`,
+		"src/a.js": loose, "bin/b.js": loose, "web/app/c.js": loose, "site/d.js": loose, "test/e.js": loose, "web/f.js": loose,
+	}, harness.ESLint10)
+	reply := p.expect(nil, "src/a.js eqeqeq", "bin/b.js eqeqeq", "web/app/c.js eqeqeq", "site/d.js eqeqeq")
+	harness.Contains(t, reply.Engines["eslint"].Message, "no script in package.json lints eslint.config.mjs, test/e.js, web/f.js")
+	p.expect(only("test", "web"), "test/e.js eqeqeq", "web/app/c.js eqeqeq")
+	p.expect(only("web/f.js"), "web/f.js eqeqeq")
+}
+
+func TestESLintStartsAsFromAScript(t *testing.T) {
+	t.Parallel()
+	newProject(t, files{
+		"package.json": `{"scripts": {"lint": "LEVEL=error eslint --concurrency 2"}}`, "a.js": loose,
+		"eslint.config.mjs": `if (typeof __dirname !== "undefined" || typeof require !== "undefined") throw new Error("globals");
+			export { default } from "./shared.cjs";`,
+		"shared.cjs": `module.exports = require("hidden");`,
+		// pnpm keeps the dependencies of dependencies here.
+		"node_modules/.pnpm/node_modules/hidden/index.js": `module.exports = [{ rules: { eqeqeq: process.env.LEVEL } }];`,
+	}, harness.ESLint10).expect(nil, "a.js eqeqeq")
+}
+
+func TestMaxWarningsGivesESLintsExitCodes(t *testing.T) {
+	t.Parallel()
+	p := newProject(t, files{"eslint.config.mjs": flat(`{ rules: { eqeqeq: "warn", "prefer-const": "error" } }`), "a.js": loose + loose, "b.js": "let b = 1;"}, harness.ESLint10)
+	for line, want := range map[string]int{"a.js": 1, "--max-warnings=1 a.js": 1, "--max-warnings=2 a.js": 0, "--max-warnings=-1 a.js": 0, "--max-warnings=-1 b.js": 1} {
+		if out := p.run(strings.Fields("check " + line)...); out.Code != want {
+			t.Errorf("%s: got %+v", line, out)
+		}
+	}
 }
 
 func TestESLintRunsWhereEachPackageRunsIt(t *testing.T) {

@@ -75,12 +75,12 @@ func (c *Checker) Check(ctx context.Context, paths []string, since string, progr
 	if err != nil {
 		return nil, err
 	}
-	runs := c.plan(chosen, settings)
-	for _, target := range paths {
-		name, _ := c.Root.Rel(target) // It was vetted.
-		for _, r := range runs {
-			r.request.Targets = append(r.request.Targets, name)
-		}
+	runs, targets := c.plan(chosen, settings), make([]string, len(paths))
+	for i, path := range paths {
+		targets[i], _ = c.Root.Rel(path) // It has been vetted.
+	}
+	for _, r := range runs {
+		r.request.Targets = targets
 	}
 	var past *Comparison
 	if since != "" {
@@ -101,7 +101,7 @@ func (c *Checker) Check(ctx context.Context, paths []string, since string, progr
 		return nil, err
 	}
 	report := newReport(runs, chosen, settings, past)
-	report.remark(c.lintersNotRun(paths, chosen))
+	report.remark(c.lintersNotRun(targets, chosen))
 	if c.History != nil {
 		c.record(report, runs, checked, time.Since(start))
 	}

@@ -59,8 +59,7 @@ var otherLinters = []otherLinter{
 // and above the targets, and in each package. Where only files were named, it keeps to the linters of those.
 func (c *Checker) lintersNotRun(targets []string, chosen workspace.Selection) string {
 	folders, kinds := map[string]bool{}, map[string]bool{}
-	for _, target := range targets {
-		dir, _ := c.Root.Rel(target) // It has been vetted.
+	for _, dir := range targets {
 		for ; !folders[dir]; dir = path.Dir(dir) {
 			folders[dir] = true
 		}

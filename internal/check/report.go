@@ -151,7 +151,7 @@ func (r *run) status() EngineStatus {
 	case slices.ContainsFunc(r.result.Files, func(file lint.File) bool { return file.Partial }):
 		return EngineStatus{EngineOK, "stopped at syntax or config errors; more may show once they are fixed"}
 	case len(r.result.Uncovered) > 0:
-		return EngineStatus{EngineOK, "does not cover " + report.Some(r.result.Uncovered)}
+		return EngineStatus{EngineOK, report.FirstFew(append([]string{"does not cover " + report.Some(r.result.Uncovered)}, r.result.Caveats...), "; ")}
 	case len(r.result.Files)+len(r.result.Caveats) == 0:
 		return EngineStatus{EngineDisabled, "its config excludes these files"}
 	}
@@ -164,6 +164,9 @@ func accountedFor(runs []*run) map[string]bool {
 	for _, r := range runs {
 		for _, file := range r.result.Files {
 			accounted[file.Path] = true
+		}
+		for _, path := range r.result.Excluded {
+			accounted[path] = true
 		}
 		if r.err == nil && len(r.result.Degraded) == 0 {
 			continue

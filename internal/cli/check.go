@@ -14,6 +14,7 @@ import (
 	"github.com/solhint-mcp/solhint-mcp/internal/buildinfo"
 	"github.com/solhint-mcp/solhint-mcp/internal/check"
 	"github.com/solhint-mcp/solhint-mcp/internal/check/cluster"
+	"github.com/solhint-mcp/solhint-mcp/internal/lint"
 	"github.com/solhint-mcp/solhint-mcp/internal/report"
 	"github.com/solhint-mcp/solhint-mcp/internal/workspace"
 )
@@ -24,6 +25,7 @@ type checkOptions struct {
 	format         string
 	since          string
 	failOnPriority int
+	maxWarnings    int
 	all            bool
 	engines        app.Options
 }
@@ -61,6 +63,7 @@ Exits 1 on issues, 2 if there are none but something could not be checked, else 
 	flags := cmd.Flags()
 	flags.StringVarP(&options.format, "format", "f", "text", "output `FORMAT`: "+strings.Join(checkFormats, ", "))
 	flags.IntVar(&options.failOnPriority, "fail-on-priority", cluster.LeastUrgent, "exit 1 only for clusters of priority `N` or more urgent; 1 is the most")
+	flags.IntVar(&options.maxWarnings, "max-warnings", 0, "exit 1 for warnings only if there are more than `N`; -1 allows any number, as ESLint and Solhint do")
 	flags.BoolVar(&options.all, "all", false, fmt.Sprintf("as text, show every issue, and not only the first %d of each cluster", check.ShownPerCluster))
 	flags.StringVar(&options.since, "since", "", "report only what is new since the merge base of `REF` and HEAD")
 	registerEngineFlags(flags, &options.engines)
@@ -94,12 +97,27 @@ func (o *checkOptions) run(cmd *cobra.Command, project *app.App, paths []string)
 		}
 	}
 	switch {
-	case len(found.Clusters) > 0 && found.Clusters[0].Priority <= o.failOnPriority:
+	case o.fails(found):
 		return &exitError{code: exitFindings}
 	case len(found.Gaps) > 0:
 		return &exitError{code: exitCouldNotRun}
 	}
 	return nil
+}
+
+// fails counts only the clusters that --fail-on-priority takes in.
+func (o *checkOptions) fails(found *check.Report) bool {
+	warnings := 0
+	for _, group := range found.AllClusters {
+		if group.Priority > o.failOnPriority {
+			continue
+		}
+		if slices.ContainsFunc(group.Issues, func(issue cluster.Issue) bool { return issue.Severity == lint.Error.String() }) {
+			return true
+		}
+		warnings += len(group.Issues)
+	}
+	return o.maxWarnings >= 0 && warnings > o.maxWarnings
 }
 
 func (o *checkOptions) print(out io.Writer, found *check.Report, project *app.App, files *workspace.Snapshot) error {

@@ -13,8 +13,8 @@ import (
 func newStatsCommand() *cobra.Command {
 	var format string
 	cmd := &cobra.Command{
-		Use:     "stats",
-		Short:   "Sum up the checks of the project in the working directory",
+		Use:   "stats",
+		Short: "Sum up the checks of the project in the working directory",
 		Long: `Sum up the checks of the project in the working directory.
 
 A check answers with clusters in place of a list of every issue. "Replies shortened"

@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/solhint-mcp/solhint-mcp/internal/lint"
+	"github.com/solhint-mcp/solhint-mcp/internal/npmscript"
 	"github.com/solhint-mcp/solhint-mcp/internal/proc"
 )
 
@@ -33,10 +34,11 @@ func (eslint) Handles(path string) bool {
 		hasExtension(path, ".json", ".jsonc", ".json5", ".md", ".mdx", ".css", ".html", ".yaml", ".yml", ".toml", ".graphql", ".gql")
 }
 
-func (eslint) traits() traits {
+func (e eslint) traits() traits {
 	return traits{
 		packageName: "eslint", idle: "no ESLint config", outsideConfig: "make ESLint's config match it",
 		scripts: slices.Concat(eslintFlatConfigs, eslintOldConfigs), counting: tscCounting, isForScripts: true, takesAnyNumber: true,
+		outOfScope: e.outOfScope,
 	}
 }
 
@@ -127,12 +129,13 @@ func (e eslint) job(at home, files []string, command eslintCommand) eslintJob {
 func (e eslint) lint(ctx context.Context, at home, files []string) (batch, error) {
 	command := findESLintCommand(readManifest(at.dir)).forVersion(at.install.version, at.dir)
 	job := e.job(at, files, command)
-	node := proc.Command{Name: "node", Args: []string{"-"}, Dir: at.dir, Env: append(command.env, "NO_COLOR=1")}
+	node := proc.Command{Name: "node", Args: []string{"-"}, Dir: at.dir, Env: slices.Concat(npmscript.Env(at.dir), command.env, []string{"NO_COLOR=1"})}
 	// ESLint 8 and 9 each have a default of their own, and the kind of config that is there is the one that is meant.
 	if job.FlatConfig != "" || strings.HasPrefix(at.install.version, "9.") || strings.HasPrefix(at.install.version, "8.") {
 		node.Env = append(node.Env, fmt.Sprint("ESLINT_USE_FLAT_CONFIG=", job.FlatConfig != ""))
 	}
-	result, err := run(ctx, node, fmt.Appendf(nil, "%s\nlaunch(%s);\n", eslintLauncher, encode(job)))
+	// In a function, the launcher's names stay out of the scope that it shares with the project's code.
+	result, err := run(ctx, node, fmt.Appendf(nil, "(function (require, module) {\n%s\nlaunch(%s);\n})(require, {});\n", eslintLauncher, encode(job)))
 	if err != nil {
 		return nil, err
 	}

@@ -1,93 +1,106 @@
 package jsts
 
 import (
-	"cmp"
 	"maps"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
+
+	"github.com/solhint-mcp/solhint-mcp/internal/npmscript"
 )
 
-// eslintCommand is what counts of the ESLint command in a package's scripts: the options that decide
-// its findings. Its paths are left out, as the check has its own, and so is all that writes.
+// eslintCommand is what counts of an ESLint command in a package's scripts. All that writes is left out.
 type eslintCommand struct {
-	found        bool
+	found bool
+	// options and env decide the findings, or the time that they take.
 	options, env []string
 	config       string
+	paths        []string
 	// extensions are those in --ext and in the paths.
 	extensions []string
 	// quiet is applied to the report, since ESLint would also drop its word on the files that it ignores.
 	quiet bool
 	// isOld is true if the command is for the configs from before eslint.config.js.
 	isOld bool
+	// rank is higher for the command that speaks better for the project.
+	rank int
 }
 
 var (
 	eslintValueOptions = []string{
 		"-c", "--config", "--ext", "--ignore-path", "--ignore-pattern", "--rulesdir", "--resolve-plugins-relative-to", "--rule", "--parser",
-		"--parser-options", "--plugin", "--env", "--global", "--flag", "--suppressions-location",
+		"--parser-options", "--plugin", "--env", "--global", "--flag", "--suppressions-location", "--concurrency",
 		"--report-unused-disable-directives-severity", "--report-unused-inline-configs",
 	}
 	eslintSwitches = []string{"--no-eslintrc", "--no-config-lookup", "--no-ignore", "--no-inline-config", "--report-unused-disable-directives", "--pass-on-unpruned-suppressions"}
+	// eslintDroppedOptions are listed because their values are no paths to lint.
+	eslintDroppedOptions = []string{
+		"-f", "--format", "-o", "--output-file", "--max-warnings", "--fix-type", "--suppress-rule", "--cache-file", "--cache-location", "--cache-strategy",
+	}
+	// eslintOtherJobs make ESLint do something else than lint the project's files.
+	eslintOtherJobs = []string{"--print-config", "--inspect-config", "--init", "--env-info", "--mcp", "--stdin", "--version", "-v"}
 )
 
-// findESLintCommand takes the script called lint before others, one that checks before one that fixes, and one for the usual config first of all.
-func findESLintCommand(m manifest) (best eslintCommand) {
-	bestRank := 0
+// eslintCommands lists the commands of all scripts. The best is for the usual config, checks and does not fix, and is in the script called lint.
+func eslintCommands(m manifest) (commands []eslintCommand) {
 	for _, name := range slices.Sorted(maps.Keys(m.Scripts)) {
 		if !strings.Contains(m.Scripts[name], "eslint") {
 			continue
 		}
-		for _, words := range shellCommands(m.Scripts[name]) {
-			command, rank := parseESLintCommand(words), 1
+		for _, words := range npmscript.Commands(m.Scripts[name]) {
+			at := npmscript.Find(words, "eslint", m.Scripts["eslint"] != "")
+			if at < 0 || slices.ContainsFunc(words[at:], func(word string) bool { return slices.Contains(eslintOtherJobs, word) }) {
+				continue
+			}
+			command := parseESLintCommand(words[:at], words[at+1:])
 			for _, merit := range []bool{command.config == "", !slices.Contains(words, "--fix"), name == "lint"} {
-				if rank *= 2; merit {
-					rank++
+				if command.rank *= 2; merit {
+					command.rank++
 				}
 			}
-			if command.found && rank > bestRank {
-				best, bestRank = command, rank
-			}
+			commands = append(commands, command)
 		}
 	}
-	return best
+	return commands
 }
 
-func parseESLintCommand(words []string) (command eslintCommand) {
-	for len(words) > 0 && !command.found {
-		switch word := words[0]; {
-		case strings.TrimSuffix(path.Base(word), ".js") == "eslint":
-			command.found, command.extensions = true, []string{}
-		case word == "ESLINT_USE_FLAT_CONFIG=false":
-			command.isOld = true
-		case strings.HasPrefix(word, "NODE_OPTIONS=") || strings.HasPrefix(word, "NODE_ENV="):
-			if !strings.Contains(word, "$") {
-				command.env = append(command.env, word)
-			}
-		case !strings.Contains(word, "=") && word[0] != '-' && !slices.Contains([]string{"npx", "pnpm", "yarn", "bunx", "exec", "node", "env", "cross-env"}, word):
-			return eslintCommand{}
-		}
-		words = words[1:]
+// findESLintCommand returns the best command, or the zero value if there is none.
+func findESLintCommand(m manifest) eslintCommand {
+	if commands := eslintCommands(m); len(commands) > 0 {
+		return slices.MaxFunc(commands, func(a, b eslintCommand) int { return a.rank - b.rank })
 	}
-	for i := 0; i < len(words); i++ {
-		option, value, hasValue := strings.Cut(words[i], "=")
+	return eslintCommand{}
+}
+
+// parseESLintCommand takes the words before the program's name, and those after it.
+func parseESLintCommand(before, args []string) eslintCommand {
+	command := eslintCommand{found: true, extensions: []string{}, isOld: slices.Contains(before, "ESLINT_USE_FLAT_CONFIG=false")}
+	for _, word := range before {
+		name, value, isVariable := strings.Cut(word, "=")
+		// TIMING and DEBUG only print, and the kind of config is settled apart.
+		if isVariable && name == strings.ToUpper(name) && !strings.HasPrefix(name, "-") && !strings.ContainsAny(value, "$`") &&
+			!slices.Contains([]string{"TIMING", "DEBUG", "ESLINT_USE_FLAT_CONFIG"}, name) {
+			command.env = append(command.env, word)
+		}
+	}
+	for i := 0; i < len(args); i++ {
+		option, value, hasValue := strings.Cut(args[i], "=")
 		switch {
 		case slices.Contains(eslintValueOptions, option):
-			if !hasValue && i+1 < len(words) {
+			if !hasValue && i+1 < len(args) {
 				i++
-				value = words[i]
+				value = args[i]
 			}
 			command.set(option, value)
-		case slices.Contains(eslintSwitches, words[i]):
+		case slices.Contains(eslintSwitches, args[i]):
 			command.options = append(command.options, option)
 		case option == "--quiet":
 			command.quiet = true
-		case slices.Contains([]string{"-f", "--format", "-o", "--output-file", "--cache-location"}, words[i]):
-			i++ // Its value is no path to lint.
-		case words[i][0] != '-':
-			command.addExtensions(path.Ext(strings.ReplaceAll(words[i], ",.", ",")))
+		case slices.Contains(eslintDroppedOptions, args[i]):
+			i++
+		case args[i][0] != '-':
+			command.paths = append(command.paths, args[i])
+			command.addExtensions(path.Ext(strings.ReplaceAll(args[i], ",.", ",")))
 		}
 	}
 	return command
@@ -117,23 +130,4 @@ func (c eslintCommand) forVersion(version, dir string) eslintCommand {
 	c.isOld = c.isOld || c.config != "" && strings.HasPrefix(version, "8.") &&
 		!anyFile(dir, eslintFlatConfigs) && !strings.HasPrefix(path.Base(c.config), "eslint.config.")
 	return c
-}
-
-var shellToken = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`[;&|]+|(?:"[^"]*"|'[^']*'|[^\s;&|"'])+`)
-})
-
-var shellQuote = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`"([^"]*)"|'([^']*)'`) })
-
-// shellCommands splits a script into its commands, and those into words. No word is empty.
-func shellCommands(script string) [][]string {
-	commands := [][]string{nil}
-	for _, token := range shellToken().FindAllString(script, -1) {
-		if strings.ContainsAny(token[:1], ";&|") {
-			commands = append(commands, nil)
-		} else {
-			commands[len(commands)-1] = append(commands[len(commands)-1], cmp.Or(shellQuote().ReplaceAllString(token, "$1$2"), " "))
-		}
-	}
-	return commands
 }

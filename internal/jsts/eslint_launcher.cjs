@@ -64,6 +64,8 @@ function oldJudge(job) {
 
 /** @param {Job} job */
 async function launch(job) {
+  // A script on standard input has these as globals. An ES module that asks for one must not get this script's.
+  for (const name of ["require", "module", "exports", "__dirname", "__filename"]) Reflect.deleteProperty(globalThis, name);
   // typescript-eslint tells by this that no file will change, and then runs faster.
   process.argv = [process.argv[0], job.command];
   const judge = job.flatConfig ? await flatJudge(job) : oldJudge(job);

@@ -133,12 +133,13 @@ func TestWhichConfigsLookAtOtherFiles(t *testing.T) {
 
 func TestTheESLintCommandIsReadFromTheScripts(t *testing.T) {
 	for scripts, want := range map[string]string{
-		`{"lint": "solhint '*.sol'", "eslint": "echo eslint", "x": "eslint-config-prettier a.js"}`: "false [] []",
-		`{"lint": "eslint ."}`: "true [] []",
-		`{"lint": "npx eslint \"**/*.{js,tsx}\" -o out.json --max-warnings 0"}`:               "true [] [.js .tsx]",
-		`{"a": "eslint --ext .vue", "lint": "tsc&&cross-env A=1 eslint --ext=ts,tsx src"}`:    "true [--ext ts,tsx] [.ts .tsx]",
-		`{"lint": "eslint -c docs.mjs; eslint --no-inline-config", "fix": "eslint --fix"}`:    "true [--no-inline-config] []",
-		`{"lint:js": "./node_modules/.bin/eslint --rulesdir 'my rules' --ignore-path $X ''"}`: "true [--rulesdir my rules] []",
+		`{"lint": "solhint '*.sol'", "eslint": "echo eslint", "x": "eslint-config-prettier a.js"}`:         "false [] []",
+		`{"lint": "eslint . --cache-file .cache.json", "rules": "eslint --no-ignore --print-config a.js"}`: "true [] []",
+		`{"lint": "yarn eslint", "eslint": "dotenv -- eslint --concurrency auto"}`:                         "true [--concurrency auto] []",
+		`{"lint": "npx eslint \"**/*.{js,tsx}\" -o out.json --max-warnings 0"}`:                            "true [] [.js .tsx]",
+		`{"a": "eslint --ext .vue", "lint": "tsc&&cross-env A=1 eslint --ext=ts,tsx src"}`:                 "true [--ext ts,tsx] [.ts .tsx]",
+		`{"lint": "eslint -c docs.mjs; eslint --no-inline-config", "fix": "eslint --fix"}`:                 "true [--no-inline-config] []",
+		`{"lint:js": "./node_modules/.bin/eslint --rulesdir 'my rules' --ignore-path $X ''"}`:              "true [--rulesdir my rules] []",
 	} {
 		var m manifest
 		if err := jsonc.Unmarshal(scripts, &m.Scripts); err != nil {

@@ -15,6 +15,7 @@ import (
 
 	"github.com/solhint-mcp/solhint-mcp/internal/lint"
 	"github.com/solhint-mcp/solhint-mcp/internal/parallel"
+	"github.com/solhint-mcp/solhint-mcp/internal/report"
 	"github.com/solhint-mcp/solhint-mcp/internal/workspace"
 )
 
@@ -48,7 +49,9 @@ type traits struct {
 	// isFileLocal reports whether a config lets that version look at one file at a time.
 	// It is nil for a tool that may always look further, and so is never cached.
 	isFileLocal func(config map[string]any, version string) bool
-	counting    counting
+	// outOfScope, if set, picks the files that the project does not give to the tool. targets are absolute.
+	outOfScope func(at home, paths, targets []string) []string
+	counting   counting
 }
 
 // neededFor picks the files that go unchecked without the tool.
@@ -139,6 +142,7 @@ func (l *linter) Lint(ctx context.Context, request lint.Request) (lint.Result, e
 			result.Uncovered = append(result.Uncovered, scriptsIn(paths)...)
 			paths = slices.DeleteFunc(paths, at.skips)
 		}
+		paths = l.keepInScope(at, paths, request.Targets, &result)
 		switch {
 		case len(paths) == 0:
 		case !at.wanted && !request.Required:
@@ -168,13 +172,34 @@ func (l *linter) Lint(ctx context.Context, request lint.Request) (lint.Result, e
 		result.Cure = cmp.Or(parts[i].Cure, result.Cure)
 	}
 	slices.SortFunc(result.Files, func(a, b lint.File) int { return cmp.Compare(a.Path, b.Path) })
+	if left := traits.neededFor(result.Excluded); len(left) > 0 {
+		result.Caveats = []string{"no script in package.json lints " + report.Some(left) + "; name a file or its folder to lint it"}
+	}
 	if len(result.Files) == 0 && len(traits.neededFor(request.Paths)) == 0 {
 		result.Idle = lint.NoFiles
 	} else if len(homes) == 0 {
-		result.Idle = traits.idle
+		result.Idle = cmp.Or(strings.Join(result.Caveats, ""), traits.idle)
 	}
 	result.Degraded = slices.Compact(result.Degraded)
 	return result, nil
+}
+
+// keepInScope moves the files that the project does not give to the tool from paths to result.
+func (l *linter) keepInScope(at home, paths, targets []string, result *lint.Result) []string {
+	outOfScope := l.traits().outOfScope
+	if outOfScope == nil || !at.wanted || len(targets) == 0 {
+		return paths
+	}
+	absolute := make([]string, len(targets))
+	for i, target := range targets {
+		absolute[i] = l.Root.Abs(target)
+	}
+	left := slices.Sorted(slices.Values(outOfScope(at, paths, absolute)))
+	result.Excluded = append(result.Excluded, left...)
+	return slices.DeleteFunc(paths, func(path string) bool {
+		_, isLeft := slices.BinarySearch(left, path)
+		return isLeft
+	})
 }
 
 // lintAt answers from the cache what it can, and runs the tool once on the rest.

@@ -114,6 +114,8 @@ type Result struct {
 	// could not give. Unless another engine covers them, the user is told Cure.
 	Uncovered []string
 	Cure      string
+	// Excluded lists the requested files that the project keeps from this engine, so that they need no other.
+	Excluded []string
 	// Cached counts the Files whose findings came from the cache.
 	Cached int
 	// Slow is true if the project's own tool took seconds over what a native engine could have done.

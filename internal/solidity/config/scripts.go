@@ -7,8 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bmatcuk/doublestar/v4"
-
 	"github.com/solhint-mcp/solhint-mcp/internal/jsonc"
 	"github.com/solhint-mcp/solhint-mcp/internal/npmscript"
 	"github.com/solhint-mcp/solhint-mcp/internal/workspace"
@@ -46,13 +44,7 @@ type lintLine struct {
 // files are the values of --config and --ignore-path.
 type files struct{ config, ignore string }
 
-// covers is true of every file if the shell works out what the line lints.
-func (l lintLine) covers(file string) bool {
-	return file == "" || len(l.globs) == 0 || slices.ContainsFunc(l.globs, func(glob string) bool {
-		glob = path.Clean(glob)
-		return glob == "." || strings.ContainsAny(glob, "$`") || doublestar.MatchUnvalidated(glob, file) || strings.HasPrefix(file, glob+"/")
-	})
-}
+func (l lintLine) covers(file string) bool { return file == "" || npmscript.Covers(l.globs, file) }
 
 // lintLines puts first the line that speaks best for the project: one that names no config, since the same
 // line must mean the same here, then one that does not fix, then that of the script with the plainest name.
@@ -80,18 +72,13 @@ func (m manifest) lintLines() []lintLine {
 	return lines
 }
 
-// solhintArguments looks past whatever starts the program, such as npx or a variable.
+// solhintArguments is nil for a command that starts neither Solhint nor this program in its place.
 func (m manifest) solhintArguments(words []string) []string {
-	for i, word := range words {
-		program, _, _ := strings.Cut(path.Base(word), "@")
-		switch {
-		case program == "solhint-mcp" && i+1 < len(words) && words[i+1] == "lint":
-			return words[i+2:]
-		case i > 0 && m.Scripts[word] != nil && slices.Contains([]string{"run", "yarn", "pnpm", "bun"}, words[i-1]):
-			return nil // It calls another script, which is read in its turn.
-		case program == "solhint" || program == "solhint.js":
-			return words[i+1:]
-		}
+	if i := npmscript.Find(words, "solhint-mcp", false); i >= 0 && i+1 < len(words) && words[i+1] == "lint" {
+		return words[i+2:]
+	}
+	if i := npmscript.Find(words, "solhint", m.Scripts["solhint"] != nil); i >= 0 {
+		return words[i+1:]
 	}
 	return nil
 }
