@@ -4,13 +4,13 @@ EXE   := $(shell go env GOEXE)
 PEERS := e2e/node_modules/.package-lock.json
 RELEASE_PEERS := e2e/release/node_modules/.package-lock.json
 HOST_PEERS := e2e/hosts/node_modules/.package-lock.json
-PYTHON_PEERS := bin/.conda/conda-meta/history
+CONDA_PEERS := bin/.conda/conda-meta/history
 NODE_BIN := e2e/node_modules/.bin
 
 .PHONY: build docs test test-unit test-e2e test-hosts test-release lint lint-config api lock bench fuzz stress
 
 build:
-	CGO_ENABLED=0 go build -o bin/solhint-mcp$(EXE) ./cmd/solhint-mcp
+	CGO_ENABLED=0 go build -trimpath -o bin/solhint-mcp$(EXE) ./cmd/solhint-mcp
 
 test: test-unit test-e2e
 
@@ -27,7 +27,9 @@ test-hosts: build $(HOST_PEERS)
 
 # Needs PostgreSQL, Ruby, docker-registry and micromamba too. The tests start every server
 # themselves, on loopback, and spend part of their time in the pauses between retries.
-test-release: build $(PEERS) $(RELEASE_PEERS) $(PYTHON_PEERS) bin/goreleaser$(EXE) bin/mcp-registry$(EXE) bin/actionlint$(EXE)
+# GoReleaser comes from conda-forge, as the pinned one takes minutes to compile.
+# `make bin/goreleaser test-release` tests with the pinned one.
+test-release: build $(PEERS) $(RELEASE_PEERS) $(CONDA_PEERS) bin/mcp-registry$(EXE) bin/actionlint$(EXE)
 	go mod download
 	go test -tags e2e,release -count=1 -parallel 4 -timeout 40m ./e2e/release
 
@@ -81,7 +83,7 @@ $(HOST_PEERS): e2e/hosts/package-lock.json
 $(RELEASE_PEERS): e2e/release/package-lock.json
 	cd e2e/release && npm ci
 
-$(PYTHON_PEERS): e2e/release/environment.yml
+$(CONDA_PEERS): e2e/release/environment.yml
 	micromamba create --yes --quiet --prefix "$(CURDIR)/bin/.conda" --file $<
 
 bin/golangci-lint$(EXE): tools/go.mod
@@ -89,7 +91,8 @@ bin/golangci-lint$(EXE): tools/go.mod
 
 # Each of these has a module of its own, so that it is built with the dependencies
 # that its authors chose. They are only run by tests, and compile far sooner unoptimised.
-BUILD_TOOL = CGO_ENABLED=0 go build -C $(<D) -gcflags='all=-N -l -dwarf=false' -ldflags='-s -w' -o ../../$@ tool
+# The standard library keeps its flags, so that the one compiled for our own build serves.
+BUILD_TOOL = CGO_ENABLED=0 go build -C $(<D) -trimpath -gcflags='all=-N -l -dwarf=false' -gcflags=std= -ldflags='-s -w' -o ../../$@ tool
 
 bin/goreleaser$(EXE): tools/goreleaser/go.mod
 	$(BUILD_TOOL)

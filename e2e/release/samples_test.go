@@ -47,7 +47,7 @@ func (p project) releaseTag(tag string) (writes []string) {
 
 func (p project) wantSoundWorkflow() {
 	p.t.Helper()
-	p.exec(p.dir, harness.Repo("bin", "actionlint")).want(0)
+	p.exec(p.dir, "actionlint").want(0)
 }
 
 func TestATypeScriptServerIsReleasedAtTheVersionOfItsTag(t *testing.T) {

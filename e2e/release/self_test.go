@@ -50,7 +50,7 @@ func TestThisRepositoryIsReleasedAndInstalled(t *testing.T) {
 	t.Parallel()
 	const version = "99.1.0" // Not the one in the source, so that every place is seen to change.
 	p := copyOfRepository(t)
-	p.exec(p.dir, harness.Repo("bin", "goreleaser"), "check").want(0)
+	p.exec(p.dir, "goreleaser", "check").want(0)
 	p.onlyThisPlatform() // The tiny server is built for all six. Doing that to this one takes many minutes.
 	p.build(version)
 	plan := p.plan()

@@ -21,8 +21,8 @@ func TestAGoServerIsReleasedEverywhere(t *testing.T) {
 	const description = `Says "hello" to #{exit 3}, #$0 and \everyone in Zürich`
 	p := newTiny(t, "tiny", "--description", description, "--packages", "npm,pypi,oci")
 	p.release("check").want(0, "io.github.Acme/tiny 0.1.0 passes")
-	p.exec(p.dir, harness.Repo("bin", "goreleaser"), "check").want(0)
-	p.exec(p.dir, harness.Repo("bin", "actionlint")).want(0)
+	p.exec(p.dir, "goreleaser", "check").want(0)
+	p.exec(p.dir, "actionlint").want(0)
 	p.build("0.1.0")
 	plan := p.plan()
 	if len(plan.Platforms) != 6 || len(plan.Assets) != 14 || len(plan.Packages) != 7 {

@@ -64,6 +64,8 @@ var machineEnv = sync.OnceValue(func() map[string]string {
 		value, _ := exec.Command("go", "env", name).Output()
 		env[name] = strings.TrimSpace(string(value))
 	}
+	env["GOFLAGS"] += " -trimpath" // Every build then shares what `make build` has compiled.
+	env["NODE_COMPILE_CACHE"] = filepath.Join(services.dir, "node-cache")
 	return env
 })
 
@@ -203,10 +205,20 @@ type result struct {
 	command string
 }
 
+// lookPath finds a program in the world's PATH.
+func (w *world) lookPath(name string) string {
+	for _, dir := range filepath.SplitList(w.env["PATH"]) {
+		if found, err := exec.LookPath(filepath.Join(dir, name)); err == nil && !filepath.IsAbs(name) {
+			return found
+		}
+	}
+	return name
+}
+
 func (w *world) exec(dir, name string, args ...string) result {
 	w.t.Helper()
 	var stdout, stderr bytes.Buffer
-	cmd := exec.CommandContext(w.t.Context(), name, args...)
+	cmd := exec.CommandContext(w.t.Context(), w.lookPath(name), args...)
 	cmd.Dir, cmd.Stdout, cmd.Stderr = dir, &stdout, &stderr
 	for key, value := range w.env {
 		cmd.Env = append(cmd.Env, key+"="+value)
