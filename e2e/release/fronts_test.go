@@ -17,6 +17,8 @@ import (
 	"strings"
 	"sync"
 	"time"
+
+	"github.com/solhint-mcp/solhint-mcp/internal/fakegithub"
 )
 
 // domainKeys are the keys that example.com publishes.
@@ -37,7 +39,7 @@ func withLogins(registry http.Handler) http.Handler {
 		}
 		var proof map[string]string
 		_ = json.NewDecoder(r.Body).Decode(&proof)
-		if method == "github-at" && proof["github_token"] == writerToken ||
+		if method == "github-at" && proof["github_token"] == fakegithub.WriterToken ||
 			method == "github-oidc" && audienceOf(proof["oidc_token"]) == "http://"+r.Host ||
 			(method == "dns" || method == "http") && provesDomain(proof) {
 			respond(w, 200, registryToken())
@@ -86,7 +88,7 @@ func (w *world) enterActions() {
 		respond(out, 200, object{"value": services.issuer.token(r.FormValue("audience"))})
 	}))
 	w.t.Cleanup(runner.Close)
-	w.env["GITHUB_ACTIONS"], w.env["GITHUB_TOKEN"], w.env["HOMEBREW_TAP_TOKEN"] = "true", workflowToken, writerToken
+	w.env["GITHUB_ACTIONS"], w.env["GITHUB_TOKEN"], w.env["HOMEBREW_TAP_TOKEN"] = "true", fakegithub.WorkflowToken, fakegithub.WriterToken
 	w.env["ACTIONS_ID_TOKEN_REQUEST_URL"], w.env["ACTIONS_ID_TOKEN_REQUEST_TOKEN"] = runner.URL+"/token?api-version=2.0", "runner-secret"
 	delete(w.env, "MCP_OIDC_TOKEN")
 	w.loginToNPM("")

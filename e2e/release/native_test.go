@@ -129,7 +129,7 @@ dockers: [{image_templates: [acme/asitis]}]
 	p.exec(download, "ruby", harness.Repo("e2e", "release", "testdata", "brew.rb"), filepath.Join(p.dir, "dist", "homebrew", "asitis.rb")).want(0, `"assertions":1`)
 
 	p.push()
-	p.tap().files["Casks/asitis.rb"] = "cask \"asitis\" do\nend\n"
+	p.tap().Files["Casks/asitis.rb"] = "cask \"asitis\" do\nend\n"
 	p.publish("--only", "github,homebrew").want(0, "Warning: Acme/homebrew-tap has the cask Casks/asitis.rb")
 	p.release("verify", "--only", "github,homebrew").want(0, "matches 2 archives")
 }

@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/solhint-mcp/solhint-mcp/e2e/harness"
+	"github.com/solhint-mcp/solhint-mcp/internal/fakegithub"
 	"github.com/solhint-mcp/solhint-mcp/release/homebrew"
 )
 
@@ -53,7 +54,7 @@ func TestAnObstacleAnywhereStopsTheReleaseBeforeAnyWrite(t *testing.T) {
 		},
 		"other bytes in the public release": {
 			arrange: func(p project) {
-				p.remote().releases = []*fakeRelease{{id: 1, Tag: "v0.1.0", assets: []*fakeAsset{{2, "server.json", "uploaded", []byte("{}")}}}}
+				p.remote().Releases = []*fakegithub.Release{{ID: 1, Tag: "v0.1.0", Assets: []*fakegithub.Asset{{ID: 2, Name: "server.json", State: "uploaded", Data: []byte("{}")}}}}
 			},
 			want: []string{"has server.json with other contents"},
 		},
@@ -65,7 +66,7 @@ func TestAnObstacleAnywhereStopsTheReleaseBeforeAnyWrite(t *testing.T) {
 		},
 		"other archives in the tap": {
 			arrange: func(p project) {
-				p.tap().files["Formula/stopped.rb"] = strings.Replace(read(p.t, p.dir, "dist", "homebrew", "stopped.rb"), `sha256 "`, `sha256 "0`, 1)
+				p.tap().Files["Formula/stopped.rb"] = strings.Replace(read(p.t, p.dir, "dist", "homebrew", "stopped.rb"), `sha256 "`, `sha256 "0`, 1)
 			},
 			want: []string{"the tap has version 0.1.0 with other archives"},
 		},
@@ -83,23 +84,23 @@ func TestAnObstacleAnywhereStopsTheReleaseBeforeAnyWrite(t *testing.T) {
 			want: []string{"refuses the credential in UV_PUBLISH_TOKEN", "is refused by its registry; run `docker login"},
 		},
 		"a tag that was moved": {
-			arrange: func(p project) { p.remote().references["tags/v0.1.0"] = "0123456789abcdef" },
+			arrange: func(p project) { p.remote().References["tags/v0.1.0"] = "0123456789abcdef" },
 			want:    []string{"the tag v0.1.0 is at commit 0123456789ab"},
 		},
 		"a commit that was not pushed": {
-			arrange: func(p project) { clear(p.remote().references) },
+			arrange: func(p project) { clear(p.remote().References) },
 			want:    []string{"push it"},
 		},
 		"a repository that GitHub spells otherwise": {
-			arrange: func(p project) { p.remote().name = "ACME/stopped" },
+			arrange: func(p project) { p.remote().Name = "ACME/stopped" },
 			want:    []string{"GitHub calls the repository ACME/stopped"},
 		},
 		"a private repository": {
-			arrange: func(p project) { p.remote().private = true },
+			arrange: func(p project) { p.remote().Private = true },
 			want:    []string{"is private"},
 		},
 		"no tap": {
-			arrange: func(p project) { delete(p.github.repositories, "acme/homebrew-tap") },
+			arrange: func(p project) { delete(p.github.Repositories, "acme/homebrew-tap") },
 			want:    []string{"Acme/homebrew-tap does not exist"},
 		},
 		"no credential at all": {
@@ -110,9 +111,11 @@ func TestAnObstacleAnywhereStopsTheReleaseBeforeAnyWrite(t *testing.T) {
 			want: []string{"github: there is no token", "npm: npm is not logged in", "pypi: there is no credential", "registry: no credential", "homebrew: there is no token"},
 		},
 		"credentials that fall short": {
-			arrange: func(p project) { p.env["GITHUB_TOKEN"], p.env["HOMEBREW_TAP_TOKEN"] = readerToken, "revoked" },
-			args:    []string{"--login", "none"},
-			want:    []string{"cannot write to Acme/stopped", "may publish io.modelcontextprotocol.anonymous/*, but not io.github.Acme/stopped", "Bad credentials"},
+			arrange: func(p project) {
+				p.env["GITHUB_TOKEN"], p.env["HOMEBREW_TAP_TOKEN"] = fakegithub.ReaderToken, "revoked"
+			},
+			args: []string{"--login", "none"},
+			want: []string{"cannot write to Acme/stopped", "may publish io.modelcontextprotocol.anonymous/*, but not io.github.Acme/stopped", "Bad credentials"},
 		},
 		"OIDC before the first publish": {
 			arrange: func(p project) { p.enterActions(); delete(p.env, "HOMEBREW_TAP_TOKEN") },
@@ -149,10 +152,10 @@ func TestLaterVersionsPrereleasesAndBackports(t *testing.T) {
 	t.Parallel()
 	p := newQuickTiny(t, "history")
 	// The first release comes from a laptop, with a tag that GitHub does not have yet.
-	delete(p.remote().references, "tags/v0.1.0")
+	delete(p.remote().References, "tags/v0.1.0")
 	p.publish("--only", "npm").want(0, "skipped    github")
 	p.publish().want(0, "unchanged  npm")
-	if commit := p.remote().references["tags/v0.1.0"]; commit != p.plan().Commit {
+	if commit := p.remote().References["tags/v0.1.0"]; commit != p.plan().Commit {
 		t.Errorf("GitHub put the tag on %s", commit)
 	}
 	latest := func() []string {
@@ -162,8 +165,8 @@ func TestLaterVersionsPrereleasesAndBackports(t *testing.T) {
 				_, listed, _ = strings.Cut(string(entry.Server), `"version":"`)
 			}
 		}
-		formula, _ := homebrew.Read(p.tap().files["Formula/history.rb"])
-		return []string{tags["latest"], tags["next"], p.remote().latest, strings.Split(listed, `"`)[0], formula}
+		formula, _ := homebrew.Read(p.tap().Files["Formula/history.rb"])
+		return []string{tags["latest"], tags["next"], p.remote().Latest, strings.Split(listed, `"`)[0], formula}
 	}
 
 	p.enterActions()
@@ -194,7 +197,7 @@ func TestLaterVersionsPrereleasesAndBackports(t *testing.T) {
 	p.interceptWith(nil)
 	p.release("publish").want(0)
 	wantEqual(t, "after 0.2.0", latest(), []string{"0.2.0", "", "v0.2.0", "0.2.0", "0.2.0"})
-	if notes := p.remote().public("v0.2.0").Body; !strings.Contains(notes, `- Greet \<everyone\> by \*name\*`) || strings.Contains(notes, "Release 0.1.0") {
+	if notes := p.remote().Public("v0.2.0").Body; !strings.Contains(notes, `- Greet \<everyone\> by \*name\*`) || strings.Contains(notes, "Release 0.1.0") {
 		t.Errorf("the notes are:\n%s", notes)
 	}
 
@@ -217,15 +220,15 @@ func TestLaterVersionsPrereleasesAndBackports(t *testing.T) {
 func TestANarrowTokenShowsAtTheWriteToATapWithFormulaeAtItsRoot(t *testing.T) {
 	t.Parallel()
 	p := newQuickTiny(t, "rooted")
-	p.tap().files["other.rb"] = "class Other < Formula\nend\n"
+	p.tap().Files["other.rb"] = "class Other < Formula\nend\n"
 	p.exec(p.dir, "ruby", "-wc", "dist/homebrew/rooted.rb").want(0, "Syntax OK")
 
-	p.env["HOMEBREW_TAP_TOKEN"] = narrowToken
+	p.env["HOMEBREW_TAP_TOKEN"] = fakegithub.NarrowToken
 	p.publish("--only", "github,homebrew", "--dry-run").want(0, "Acme/homebrew-tap/rooted.rb")
 	p.publish("--only", "github,homebrew").want(2, `"Contents: read and write"`)
-	p.env["HOMEBREW_TAP_TOKEN"] = writerToken
+	p.env["HOMEBREW_TAP_TOKEN"] = fakegithub.WriterToken
 	p.publish("--only", "homebrew").want(0)
-	wantEqual(t, "the tap", slices.Sorted(maps.Keys(p.tap().files)), []string{"other.rb", "rooted.rb"})
+	wantEqual(t, "the tap", slices.Sorted(maps.Keys(p.tap().Files)), []string{"other.rb", "rooted.rb"})
 	p.release("verify", "--only", "homebrew").want(0, " rooted.rb matches")
 }
 

@@ -17,6 +17,7 @@ import (
 	"testing"
 
 	"github.com/solhint-mcp/solhint-mcp/e2e/harness"
+	"github.com/solhint-mcp/solhint-mcp/internal/fakegithub"
 	"github.com/solhint-mcp/solhint-mcp/release"
 )
 
@@ -118,13 +119,13 @@ func (p project) plan() (plan release.Plan) {
 	return plan
 }
 
-func (p project) remote() *fakeRepository { return p.github.repository(p.plan().Repository) }
-func (p project) tap() *fakeRepository    { return p.github.repository(p.plan().Tap) }
+func (p project) remote() *fakegithub.Repository { return p.github.Repository(p.plan().Repository) }
+func (p project) tap() *fakegithub.Repository    { return p.github.Repository(p.plan().Tap) }
 
 // push gives GitHub the commit and the tag of the build, and a tap.
 func (p project) push() {
 	plan := p.plan()
-	p.remote().references[plan.Commit], p.remote().references["tags/"+plan.Tag] = plan.Commit, plan.Commit
+	p.remote().References[plan.Commit], p.remote().References["tags/"+plan.Tag] = plan.Commit, plan.Commit
 	p.tap()
 }
 
@@ -155,7 +156,7 @@ func registryEntriesOf(name string) []registryEntry {
 // state describes what every service holds of the project.
 func (p project) state() []string {
 	plan := p.plan()
-	lines := append(p.remote().state(), p.tap().state()...)
+	lines := append(p.remote().State(), p.tap().State()...)
 	for _, pkg := range append(plan.Platforms, plan.Root) {
 		lines = append(lines, fmt.Sprint(pkg.Name, npmListingOf(pkg.Name)))
 	}

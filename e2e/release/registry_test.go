@@ -16,6 +16,7 @@ import (
 	"testing"
 
 	"github.com/solhint-mcp/solhint-mcp/e2e/harness"
+	"github.com/solhint-mcp/solhint-mcp/internal/fakegithub"
 )
 
 // remoteServer writes the server.json of a server that needs no package.
@@ -75,7 +76,7 @@ func TestEveryLoginMethodPublishesAndIsRenewed(t *testing.T) {
 			namespace, _, _ := strings.Cut(name, "/")
 			w.run(keys, append([]string{"registry", "login"}, strings.Fields(test.args)...)...).want(0, "You may publish "+namespace+"/*")
 			info, _ := os.Stat(w.savedLogin())
-			for _, secret := range []string{writerToken, w.env["MCP_OIDC_TOKEN"], test.key} {
+			for _, secret := range []string{fakegithub.WriterToken, w.env["MCP_OIDC_TOKEN"], test.key} {
 				if secret != "" && strings.Contains(read(t, w.savedLogin()), secret) || info.Mode().Perm() != 0o600 {
 					t.Fatalf("the saved login holds a secret, or has the mode %v", info.Mode())
 				}
@@ -97,7 +98,7 @@ func TestAFailedLoginSaysWhatToDo(t *testing.T) {
 	login := func(args ...string) result { return w.run(dir, append([]string{"registry", "login"}, args...)...) }
 	login("githib").want(2, `did you mean "github"`)
 	login("github-oidc").want(2, "id-token: write")
-	login("github", "--token", readerToken).want(2, "401")
+	login("github", "--token", fakegithub.ReaderToken).want(2, "401")
 	login("dns", "--domain", "example.com").want(2, "MCP_PRIVATE_KEY", "--key-file")
 	login("dns", "--domain", "example.com", "--private-key", "abc").want(2, "Ed25519 or ECDSA P-384")
 

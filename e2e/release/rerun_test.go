@@ -11,6 +11,9 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/solhint-mcp/solhint-mcp/e2e/harness"
+	"github.com/solhint-mcp/solhint-mcp/internal/fakegithub"
 )
 
 // cleanRun publishes a build with no fault, and returns its writes and the state that it leaves.
@@ -28,62 +31,13 @@ func (p project) afresh(t *testing.T) project {
 	return fresh
 }
 
-// breakEachWrite publishes until a run succeeds, taking the builds in turn. Each write ends one
-// run just before it takes effect and another just after, so every state in between is recovered from.
-func (w *world) breakEachWrite(end func(call), builds ...project) (broken, effects []string) {
-	w.t.Helper()
-	times, faulted := map[string]int{}, false
-	w.interceptWith(func(c call) {
-		switch {
-		case c.write == "" || times[c.write] == 2:
-			c.pass()
-			return
-		case faulted:
-			w.t.Errorf("%s was tried after a write had failed", c.write)
-		case times[c.write] == 0:
-			broken = append(broken, c.write)
-		default:
-			c.takeEffect()
-		}
-		times[c.write], faulted = times[c.write]+1, true
-		end(c)
-	})
-	for run := 0; ; run++ {
-		faulted = false
-		// Naming npm's registry saves asking npm for it each time.
-		result := builds[run%len(builds)].publish("--npm-registry", w.env["NPM_CONFIG_REGISTRY"])
-		if !faulted {
-			result.want(0)
-			break
-		} else if result.Code == 0 {
-			w.t.Fatalf("the run that broke at %s succeeded:\n%s", broken[len(broken)-1], result.Stdout)
-		}
-	}
-	w.interceptWith(nil)
-	_, effects = w.takeWrites()
-	return broken, effects
-}
-
 // wholeWrites leaves out the blobs of images, of which there are several and which are the same whoever uploads them.
 func wholeWrites(writes []string) []string {
 	return slices.DeleteFunc(slices.Clone(writes), func(write string) bool { return strings.HasPrefix(write, "oci") && strings.HasSuffix(write, "/ID") })
 }
 
-func TestARerunFinishesAReleaseThatWasKilledAtAnyWrite(t *testing.T) {
-	t.Parallel()
-	built := newQuickTiny(t, "killed", everyType...)
-	writes, state := cleanRun(built)
-	if len(wholeWrites(writes)) != 13 {
-		t.Fatalf("a clean run makes these writes, want 13 and the blobs: %q", writes)
-	}
-	p := built.afresh(t)
-	broken, effects := p.breakEachWrite(func(call) { p.kill() }, p)
-	wantEqual(t, "writes that were broken", broken, slices.Compact(slices.Clone(writes)))
-	wantEqual(t, "writes of all runs", wholeWrites(effects), wholeWrites(writes))
-	wantEqual(t, "state", p.state(), state)
-}
-
-func TestFreshClonesWhoseBuildsDifferFinishAReleaseThatFailedAtAnyWrite(t *testing.T) {
+// release/internal/destination breaks a release at every write, in one process. This does it once at each real service.
+func TestClonesWhoseBuildsDifferFinishAReleaseThatWasKilled(t *testing.T) {
 	t.Parallel()
 	first := newTiny(t, "differing", everyType...)
 	first.onlyThisPlatform()
@@ -96,51 +50,56 @@ func TestFreshClonesWhoseBuildsDifferFinishAReleaseThatFailedAtAnyWrite(t *testi
 		t.Fatal("the builds do not differ")
 	}
 
-	broken, effects := first.breakEachWrite(func(c call) { respond(c.w, 403, object{"message": "refused"}) }, first, first, second, second, second)
-	if len(wholeWrites(broken)) < 13 {
-		t.Errorf("only these writes were broken: %q", broken)
+	for i, write := range []string{"checksums.txt", "/manifests/0.1.0", "npm PUT", "pypi POST", "registry POST"} {
+		first.interceptWith(func(c call) {
+			if strings.Contains(c.write, write) {
+				c.takeEffect()
+				first.kill()
+			} else {
+				c.pass()
+			}
+		})
+		[]project{first, second}[i%2].publish().want(-1)
 	}
+	first.interceptWith(nil)
+	second.publish().want(0, "kept from an earlier build of this commit", "published  homebrew")
+	_, effects := first.takeWrites()
 	lasting := slices.DeleteFunc(wholeWrites(effects), func(write string) bool { return strings.Contains(write, "/assets") })
 	if len(lasting) != 9 || len(slices.Compact(slices.Clone(lasting))) != 9 {
 		t.Errorf("these writes cannot be undone, and each must be made once: %q", lasting)
 	}
 	first.release("verify").want(0, "2 assets match", "npx ", "uvx ", "the program in ", "0.1.0 is active", "matches 1 archives")
-	third := first.clone()
-	third.release("build").want(0)
-	third.publish().want(0, "kept from an earlier build of this commit")
-	first.wantNoWrites()
 
-	third.commit("Change nothing but the commit")
-	third.git(third.dir, "tag", "--force", "v0.1.0")
-	third.release("build").want(0)
-	third.push() // As if the tag had been moved on GitHub too.
-	third.publish().want(2, "github: the release v0.1.0 is of commit", "oci: ghcr.io/acme/differing:0.1.0 is in its registry with other contents", "is on npm with other contents", "is on PyPI with other contents")
+	second.commit("Change nothing but the commit")
+	second.git(second.dir, "tag", "--force", "v0.1.0")
+	second.release("build").want(0)
+	second.push() // As if the tag had been moved on GitHub too.
+	second.publish().want(2, "github: the release v0.1.0 is of commit", "oci: ghcr.io/acme/differing:0.1.0 is in its registry with other contents", "is on npm with other contents", "is on PyPI with other contents")
 	first.wantNoWrites()
 }
 
-func TestTheDraftOfAnotherCommitIsTakenOver(t *testing.T) {
+func TestTheREADMEShowsARealRerun(t *testing.T) {
 	t.Parallel()
-	p := newQuickTiny(t, "retagged")
+	p := newProject(t, "weather", map[string]string{
+		"package.json": `{"name": "@acme/weather", "version": "1.3.0", "bin": "cli.js"}`, "cli.js": read(t, "testdata", "plain.js"),
+	})
+	p.build("1.3.0")
+	p.run(p.dir, "registry", "login", "oidc").want(0)
 	p.interceptWith(func(c call) {
 		if strings.HasPrefix(c.write, "npm") {
-			respond(c.w, 403, object{"error": "refused"})
+			c.takeEffect()
+			p.kill()
 		} else {
 			c.pass()
 		}
 	})
-	p.publish().want(2)
+	killed := p.release("publish").want(-1)
 	p.interceptWith(nil)
-	edit(t, p.dir, "main.go", "Hello.", "Hello again.")
-	p.build("0.1.0")
-	p.publish().want(0)
-	public := p.remote().public("v0.1.0")
-	if len(p.remote().releases) != 1 || !strings.Contains(public.Body, p.plan().Commit) || strings.Count(public.Body, "<!--") != 1 {
-		t.Errorf("the release says:\n%s", public.Body)
-	}
-	for _, file := range p.plan().Assets {
-		if sha256Of(public.asset(file.Name).data) != file.SHA256 {
-			t.Errorf("%s is of the first commit", file.Name)
-		}
+	rerun := p.release("publish").want(0)
+	const command = "$ solhint-mcp release publish\n"
+	transcript := "```console\n" + command + killed.Stdout + killed.Stderr + "Killed\n" + command + rerun.Stdout + rerun.Stderr + "```\n"
+	if !strings.Contains(read(t, harness.Repo("README.md")), transcript) {
+		t.Errorf("README.md does not show this:\n%s", transcript)
 	}
 }
 
@@ -148,62 +107,48 @@ func TestOneRunOutlastsFaultsThatPass(t *testing.T) {
 	t.Parallel()
 	built := newQuickTiny(t, "passing", everyType...)
 	writes, state := cleanRun(built)
-	hangUp := func(c call) {
-		if connection, _, err := http.NewResponseController(c.w).Hijack(); err == nil {
-			_ = connection.Close()
-		}
-	}
-	for name, fault := range map[string]func(call){
-		"503 before": func(c call) { c.w.WriteHeader(503) },
-		"502 after":  func(c call) { c.takeEffect(); c.w.WriteHeader(502) },
-		"lost reply": func(c call) { c.takeEffect(); hangUp(c) },
-		"429":        func(c call) { c.w.Header().Set("Retry-After", "1"); respond(c.w, 429, object{"message": "Slow down"}) },
-	} {
-		t.Run(name, func(t *testing.T) {
-			p, failed := built.afresh(t), map[string]bool{}
-			p.interceptWith(func(c call) {
-				if c.write == "" || failed[c.write] {
-					c.pass()
-					return
-				}
-				failed[c.write] = true
-				fault(c)
-			})
-			p.publish().want(0, "trying again")
-			_, effects := p.takeWrites()
-			wantEqual(t, "writes", wholeWrites(effects), wholeWrites(writes))
-			wantEqual(t, "state", p.state(), state)
-		})
-	}
+	onGitHub := built.remote().State()
 
-	t.Run("each service fails its first reads", func(t *testing.T) {
-		p, seen := built.afresh(t), map[string]int{}
+	// npm and uv each have their own words for these.
+	t.Run("each service fails a read, and a write in three ways", func(t *testing.T) {
+		p, reads, failures := built.afresh(t), map[string]int{}, map[string]int{}
 		p.interceptWith(func(c call) {
-			if seen[c.service]++; seen[c.service] <= 2 {
+			if reads[c.service]++; reads[c.service] == 1 {
 				c.w.WriteHeader(500)
-			} else {
+				return
+			}
+			if c.write != "" {
+				failures[c.service]++
+			}
+			switch {
+			case c.write == "" || failures[c.service] > 3:
 				c.pass()
+			case failures[c.service] == 1:
+				c.w.WriteHeader(503)
+			case failures[c.service] == 2:
+				respond(c.w, 429, object{"message": "Slow down"})
+			default:
+				c.takeEffect()
+				panic(http.ErrAbortHandler) // The reply is lost.
 			}
 		})
-		p.publish().want(0)
+		p.publish().want(0, "trying again")
+		_, effects := p.takeWrites()
+		wantEqual(t, "writes", wholeWrites(effects), wholeWrites(writes))
 		wantEqual(t, "state", p.state(), state)
 	})
 
 	t.Run("GitHub's rate limits are waited out", func(t *testing.T) {
-		p := built.afresh(t)
+		p := built.in(newWorld(t))
 		var requests int
 		var closedUntil time.Time
 		p.interceptWith(func(c call) {
-			if c.service != "github" {
-				c.pass()
-				return
-			}
 			if time.Now().Before(closedUntil) {
 				t.Errorf("%s came before the limit ended", c.r.URL)
 			}
 			switch requests++; requests {
 			case 3:
-				closedUntil = time.Now().Add(3 * time.Second).Truncate(time.Second)
+				closedUntil = time.Now().Add(2 * time.Second).Truncate(time.Second)
 				c.w.Header().Set("X-RateLimit-Remaining", "0")
 				c.w.Header().Set("X-RateLimit-Reset", fmt.Sprint(closedUntil.Unix()))
 				respond(c.w, 403, object{"message": "API rate limit exceeded"})
@@ -215,44 +160,50 @@ func TestOneRunOutlastsFaultsThatPass(t *testing.T) {
 				c.pass()
 			}
 		})
-		p.publish().want(0, "rate limit")
-		wantEqual(t, "state", p.state(), state)
+		p.publish("--only", "github").want(0, "rate limit")
+		wantEqual(t, "state", withoutNotes(p.remote().State()), withoutNotes(onGitHub))
 	})
 
 	t.Run("a half-uploaded asset is replaced", func(t *testing.T) {
-		p, broken := built.afresh(t), false
+		p, broken := built.in(newWorld(t)), false
 		p.interceptWith(func(c call) {
 			if strings.HasSuffix(c.write, "server.json") && !broken {
 				broken = true
-				c.r.Header.Set(brokenUpload, "yes")
+				c.r.Header.Set(fakegithub.BrokenUpload, "yes")
 			}
 			c.pass()
 		})
-		p.publish().want(0)
+		p.publish("--only", "github").want(0)
 		if _, effects := p.takeWrites(); !slices.Contains(effects, "github DELETE /repos/Acme/passing/releases/assets/ID") {
 			t.Errorf("no asset was deleted: %q", effects)
 		}
-		wantEqual(t, "state", p.state(), state)
+		wantEqual(t, "state", withoutNotes(p.remote().State()), withoutNotes(onGitHub))
 	})
 
 	t.Run("a draft is found on a later page, and its stale files are replaced", func(t *testing.T) {
-		p := built.afresh(t)
-		p.github.noDigests = true
-		draft := &fakeRelease{id: p.github.nextID(), Tag: "v0.1.0", Draft: true, Body: p.plan().Notes}
+		p := built.in(newWorld(t))
+		p.github.NoDigests = true
+		draft := &fakegithub.Release{ID: p.github.NextID(), Tag: "v0.1.0", Draft: true, Body: p.plan().Notes}
 		for i := range 110 {
-			draft.assets = append(draft.assets, &fakeAsset{p.github.nextID(), fmt.Sprint("screenshot-", i), "uploaded", nil})
-			p.remote().releases = append(p.remote().releases, &fakeRelease{id: p.github.nextID(), Tag: fmt.Sprint("nightly-", i), Prerelease: true})
+			draft.Assets = append(draft.Assets, &fakegithub.Asset{ID: p.github.NextID(), Name: fmt.Sprint("screenshot-", i), State: "uploaded"})
+			p.remote().Releases = append(p.remote().Releases, &fakegithub.Release{ID: p.github.NextID(), Tag: fmt.Sprint("nightly-", i), Prerelease: true})
 		}
-		draft.assets = append(draft.assets, &fakeAsset{p.github.nextID(), "checksums.txt", "uploaded", []byte("of another build")})
-		p.remote().releases = slices.Insert(p.remote().releases, 0, draft)
-		p.publish().want(0)
-		if len(p.remote().releases) != 111 || draft.Draft || string(draft.asset("checksums.txt").data) != read(t, p.dir, "dist", "checksums.txt") {
-			t.Fatalf("the draft was not finished:\n%s", strings.Join(p.state(), "\n"))
+		draft.Assets = append(draft.Assets, &fakegithub.Asset{ID: p.github.NextID(), Name: "checksums.txt", State: "uploaded", Data: []byte("of another build")})
+		p.remote().Releases = slices.Insert(p.remote().Releases, 0, draft)
+		p.publish("--only", "github").want(0)
+		if len(p.remote().Releases) != 111 || draft.Draft || string(draft.Asset("checksums.txt").Data) != read(t, p.dir, "dist", "checksums.txt") {
+			t.Fatalf("the draft was not finished:\n%s", strings.Join(p.remote().State(), "\n"))
 		}
 		p.takeWrites()
-		p.publish().want(0)
+		p.publish("--only", "github").want(0)
 		p.wantNoWrites()
 	})
+}
+
+// withoutNotes is for comparing runs that chose different steps, which the notes record.
+func withoutNotes(state []string) []string {
+	first, _, _ := strings.Cut(state[0], " notes=")
+	return append([]string{first}, state[1:]...)
 }
 
 func TestNothingPointsToWhatNPMDoesNotServeYet(t *testing.T) {
@@ -344,17 +295,17 @@ func TestVerifyCatchesWhatChangedAfterTheRelease(t *testing.T) {
 	p.publish().want(0)
 	delete(p.env, "GITHUB_TOKEN")
 	stem := p.assetStem(runtime.GOOS, runtime.GOARCH)
-	public := p.remote().public("v0.1.0")
-	archive, bundle, checksums := public.asset(stem+".tar.gz"), public.asset(stem+".mcpb"), public.asset("checksums.txt")
+	public := p.remote().Public("v0.1.0")
+	archive, bundle, checksums := public.Asset(stem+".tar.gz"), public.Asset(stem+".mcpb"), public.Asset("checksums.txt")
 
-	honest := sha256Of(archive.data)
-	archive.data = []byte("something else")
+	honest := sha256Of(archive.Data)
+	archive.Data = []byte("something else")
 	p.release("verify", "--skip", "npm").want(1, "but checksums.txt gives", "but the formula gives", "ok         registry")
-	checksums.data = []byte(strings.Replace(string(checksums.data), honest, sha256Of(archive.data), 1))
+	checksums.Data = []byte(strings.Replace(string(checksums.Data), honest, sha256Of(archive.Data), 1))
 	p.release("verify", "--skip", "npm").want(1, "ok         github", "but the formula gives")
-	bundle.data = []byte("something else")
+	bundle.Data = []byte("something else")
 	p.release("verify", "--skip", "npm").want(1, "but server.json gives", "but the Registry gives")
-	public.assets = slices.DeleteFunc(public.assets, func(asset *fakeAsset) bool { return asset == archive })
+	public.Assets = slices.DeleteFunc(public.Assets, func(asset *fakegithub.Asset) bool { return asset == archive })
 	p.release("verify", "--only", "homebrew").want(1, "which the release lacks")
 
 	platform := "/" + p.plan().Platforms[0].Name

@@ -10,7 +10,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/solhint-mcp/solhint-mcp/e2e/harness"
+	"github.com/solhint-mcp/solhint-mcp/internal/fakegithub"
 )
 
 // sample reads a folder of testdata.
@@ -97,7 +97,7 @@ func TestAHostedServerIsReleasedAsNotesAndAnEntry(t *testing.T) {
 		"github POST /repos/Acme/hosted/releases", "github POST /uploads/Acme/hosted/releases/ID/assets server.json",
 		"github PATCH /repos/Acme/hosted/releases/ID", "registry POST /v0.1/publish",
 	})
-	if notes := p.remote().public("v0.1.0").Body; !strings.Contains(notes, "It is open.") || !strings.Contains(notes, "https://mcp.example.com/mcp") {
+	if notes := p.remote().Public("v0.1.0").Body; !strings.Contains(notes, "It is open.") || !strings.Contains(notes, "https://mcp.example.com/mcp") {
 		t.Errorf("the notes are:\n%s", notes)
 	}
 	p.wantListed(0)
@@ -107,9 +107,9 @@ func TestAHostedServerIsReleasedAsNotesAndAnEntry(t *testing.T) {
 	p.commit("Open wider")
 	p.release("build", "--version", "hosted-v0.2.0").want(0)
 	p.push()
-	p.remote().releases = append(p.remote().releases, &fakeRelease{id: p.github.nextID(), Tag: p.plan().Tag, Body: "By another tool."})
+	p.remote().Releases = append(p.remote().Releases, &fakegithub.Release{ID: p.github.NextID(), Tag: p.plan().Tag, Body: "By another tool."})
 	p.publish().want(0, "unchanged  github    release")
-	if notes := p.remote().public(p.plan().Tag).Body; !strings.HasPrefix(notes, "By another tool.") {
+	if notes := p.remote().Public(p.plan().Tag).Body; !strings.HasPrefix(notes, "By another tool.") {
 		t.Errorf("the notes are:\n%s", notes)
 	}
 
@@ -136,8 +136,8 @@ func TestAPackageOfAMonorepoIsPackedByItsOwnManager(t *testing.T) {
 	p.commit("Release 2.1.0")
 	p.git(p.dir, "tag", "tools@1.0.0")
 	p.releaseTag("@acme/inner@2.1.0")
-	if p.remote().public("@acme/inner@2.1.0") == nil {
-		t.Errorf("GitHub has:\n%s", strings.Join(p.remote().state(), "\n"))
+	if p.remote().Public("@acme/inner@2.1.0") == nil {
+		t.Errorf("GitHub has:\n%s", strings.Join(p.remote().State(), "\n"))
 	}
 	p.release("verify").want(0, "the release is public", "npx @acme/inner@2.1.0 answers with that version")
 }

@@ -99,7 +99,7 @@ func (p project) wantListed(bundles int) {
 		p.t.Fatalf("the Registry's entry has %d bundles, want %d", len(listed.Packages), bundles)
 	}
 	for _, bundle := range listed.Packages {
-		if asset := p.remote().public(p.plan().Tag).asset(filepath.Base(bundle.Identifier)); asset == nil || sha256Of(asset.data) != bundle.FileSHA256 {
+		if asset := p.remote().Public(p.plan().Tag).Asset(filepath.Base(bundle.Identifier)); asset == nil || sha256Of(asset.Data) != bundle.FileSHA256 {
 			p.t.Errorf("%s is not in the release with the hash that the Registry gives", bundle.Identifier)
 		}
 	}

@@ -5,6 +5,7 @@ package release_test
 import (
 	"bytes"
 	"cmp"
+	"crypto/sha256"
 	"fmt"
 	"io"
 	"maps"
@@ -22,13 +23,14 @@ import (
 	"testing"
 
 	"github.com/solhint-mcp/solhint-mcp/e2e/harness"
+	"github.com/solhint-mcp/solhint-mcp/internal/fakegithub"
 )
 
 // world is what one test's commands can reach: its own GitHub, and its own
 // fronts to the real servers, which record writes and can be made to fail.
 type world struct {
 	t      *testing.T
-	github *fakeGitHub
+	github *fakegithub.Server
 	env    map[string]string
 
 	mu sync.Mutex
@@ -70,14 +72,14 @@ var machineEnv = sync.OnceValue(func() map[string]string {
 })
 
 func newWorld(t *testing.T) *world {
-	w := &world{t: t, github: newFakeGitHub(), env: maps.Clone(machineEnv())}
-	storage := httptest.NewServer(http.HandlerFunc(w.github.serveStorage))
+	w := &world{t: t, github: fakegithub.New(), env: maps.Clone(machineEnv())}
+	storage := httptest.NewServer(http.HandlerFunc(w.github.ServeStorage))
 	t.Cleanup(storage.Close)
-	w.github.storage = storage.URL
+	w.github.Storage = storage.URL
 	home, pypi := t.TempDir(), w.front("pypi", proxyTo(services.gitea))+giteaIndex
 	maps.Copy(w.env, map[string]string{
 		"HOME": home, "CGO_ENABLED": "0", "GOPROXY": "off", "GOTOOLCHAIN": "local", "GIT_CONFIG_NOSYSTEM": "1",
-		"GITHUB_TOKEN": writerToken, "MCP_OIDC_TOKEN": services.issuer.token("registry"),
+		"GITHUB_TOKEN": fakegithub.WriterToken, "MCP_OIDC_TOKEN": services.issuer.token("registry"),
 		"GITHUB_API_URL":          w.front("github", w.github),
 		"MCP_REGISTRY_URL":        w.front("registry", withLogins(proxyTo(services.registry))),
 		"NPM_CONFIG_REGISTRY":     w.front("npm", withPeers(withTrustedPublishing(proxyTo(services.npm)))),
@@ -258,6 +260,8 @@ func (w *world) git(dir string, args ...string) string {
 	w.t.Helper()
 	return strings.TrimSpace(w.exec(dir, "git", args...).want(0).Stdout)
 }
+
+func sha256Of(data []byte) string { return fmt.Sprintf("%x", sha256.Sum256(data)) }
 
 func read(t *testing.T, path ...string) string {
 	t.Helper()

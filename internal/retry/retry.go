@@ -2,6 +2,7 @@
 package retry
 
 import (
+	"cmp"
 	"context"
 	"crypto/tls"
 	"errors"
@@ -61,6 +62,8 @@ func ByNetwork(err error) error {
 // Policy says how long to keep trying.
 type Policy struct {
 	Attempts int
+	// FirstPause is half a second unless it is set. Each pause is twice the one before.
+	FirstPause time.Duration
 	// Log, if set, is told of each pause.
 	Log io.Writer
 }
@@ -74,7 +77,7 @@ func Patient(log io.Writer) Policy { return Policy{Attempts: 8, Log: log} }
 // Do calls try until it succeeds, fails for good or runs out of attempts. The
 // error is never passing, so calls of Do may nest.
 func (p Policy) Do(ctx context.Context, try func() error) error {
-	for attempt, pause := 1, firstPause; ; attempt, pause = attempt+1, pause*2 {
+	for attempt, pause := 1, cmp.Or(p.FirstPause, firstPause); ; attempt, pause = attempt+1, pause*2 {
 		err := try()
 		fault, ok := errors.AsType[*passing](err)
 		if !ok {

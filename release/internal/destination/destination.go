@@ -12,8 +12,8 @@ import (
 
 	"github.com/modelcontextprotocol/registry/pkg/model"
 
+	"github.com/solhint-mcp/solhint-mcp/internal/proc"
 	"github.com/solhint-mcp/solhint-mcp/internal/retry"
-	"github.com/solhint-mcp/solhint-mcp/npmwrap"
 	"github.com/solhint-mcp/solhint-mcp/registry"
 	"github.com/solhint-mcp/solhint-mcp/release/internal/manifest"
 )
@@ -81,7 +81,10 @@ type Services struct {
 	Wait time.Duration
 	Log  io.Writer
 
-	npmClients map[string]*npmwrap.Client
+	// A test sets these, to publish within its own process and with no pauses.
+	npmClients map[string]npmRegistry
+	runUV      func(context.Context, proc.Command) (proc.Result, error)
+	firstPause time.Duration
 }
 
 // ErrAbsent is matched by the error for a package that is not served yet.

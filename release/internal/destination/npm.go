@@ -24,8 +24,19 @@ import (
 
 type npm struct{ *Services }
 
+// npmRegistry is what a release uses of an *npmwrap.Client.
+type npmRegistry interface {
+	URL() string
+	Flags(names ...string) []string
+	Listing(ctx context.Context, name string) (npmwrap.Listing, error)
+	Served(ctx context.Context, name, version string) (npmwrap.Version, error)
+	User(context.Context) (string, error)
+	CheckTrust(context.Context, npmwrap.Upload) error
+	Publish(ctx context.Context, upload npmwrap.Upload, tag string) error
+}
+
 // npmClient finds the registry of a listed package.
-func (s *Services) npmClient(ctx context.Context, name string) (*npmwrap.Client, error) {
+func (s *Services) npmClient(ctx context.Context, name string) (npmRegistry, error) {
 	if client := s.npmClients[name]; client != nil {
 		return client, nil
 	}
@@ -36,11 +47,14 @@ func (s *Services) npmClient(ctx context.Context, name string) (*npmwrap.Client,
 		}
 	}
 	client, err := npmwrap.NewClient(ctx, s.Project.Dir, name, address)
+	if err != nil {
+		return nil, err
+	}
 	if s.npmClients == nil {
-		s.npmClients = map[string]*npmwrap.Client{}
+		s.npmClients = map[string]npmRegistry{}
 	}
 	s.npmClients[name] = client
-	return client, err
+	return client, nil
 }
 
 // ServedByNPM returns a version of a package, from the registry of the listed package called root.

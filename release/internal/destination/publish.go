@@ -44,6 +44,7 @@ type publication struct {
 // again before each one, so a rerun finishes what a failure left undone and repeats nothing.
 func (s *Services) Publish(ctx context.Context, order Order) error {
 	p := &publication{Services: s, Order: order, retry: retry.Patient(s.Log)}
+	p.retry.FirstPause = s.firstPause
 	text, err := p.read(artifact.Entry)
 	if err != nil {
 		return err

@@ -44,8 +44,17 @@ func (p pypi) index() (string, error) {
 	return web.Base("the Python index", cmp.Or(p.PyPIIndex, strings.Replace(beside, "//upload.pypi.org/", "//pypi.org/", 1)))
 }
 
-// distribution is a file in an index.
+// distribution is a file in an index. Its hash is "" if the index gives none, or one of another kind.
 type distribution struct{ url, sha256 string }
+
+// hash downloads the file if need be.
+func (d distribution) hash(ctx context.Context) (string, error) {
+	if d.sha256 != "" {
+		return d.sha256, nil
+	}
+	data, err := fetch(ctx, d.url, "*/*", d.url)
+	return artifact.Hash(data), err
+}
 
 // files lists the files of one version by name.
 func (p pypi) files(ctx context.Context, name, version string) (map[string]distribution, error) {
@@ -59,10 +68,11 @@ func (p pypi) files(ctx context.Context, name, version string) (map[string]distr
 		err = nil
 	}
 	files := map[string]distribution{}
-	for _, link := range regexp.MustCompile(`<a\s[^>]*?href="([^"]+)"`).FindAllSubmatch(body, -1) {
+	for _, link := range regexp.MustCompile(`(?i)<a\s[^>]*?href=["']([^"']+)`).FindAllSubmatch(body, -1) {
 		address, malformed := page.Parse(html.UnescapeString(string(link[1])))
 		if malformed == nil && versions.SameInPython(wheel.VersionOf(path.Base(address.Path)), version) {
-			files[path.Base(address.Path)] = distribution{address.String(), strings.TrimPrefix(address.Fragment, "sha256=")}
+			_, hash, _ := strings.Cut(address.Fragment, "sha256=")
+			files[path.Base(address.Path)] = distribution{address.String(), hash}
 		}
 	}
 	return files, err
@@ -176,22 +186,29 @@ func (w pypiWriter) uv(ctx context.Context, file artifact.Artifact, flags ...str
 		trust = "never"
 	}
 	args := append([]string{"publish", "--no-config", "--no-progress", "--color=never", "--publish-url", w.uploadURL(), "--trusted-publishing", trust}, flags...)
-	result, err := proc.Run(ctx, proc.Command{
+	run := w.runUV
+	if run == nil {
+		run = proc.Run
+	}
+	result, err := run(ctx, proc.Command{
 		Name: "uv", Args: append(args, file.Name), Dir: w.Project.Path(artifact.Folder, path.Dir(file.Path)), Env: []string{"UV_HTTP_RETRIES=0"},
 	})
 	if err != nil || result.ExitCode == 0 {
 		return err
 	}
-	said := string(result.Stderr)
+	said := strings.Join(strings.Fields(string(result.Stderr)), " ") // uv wraps its lines.
 	_, reason, _ := strings.Cut(said, "error: ")
-	err = errors.New("uv failed: " + strings.Join(strings.Fields(cmp.Or(reason, said)), " "))
+	err = errors.New("uv failed: " + cmp.Or(reason, said))
+	says := func(pattern string) bool { return regexp.MustCompile(`(?i)` + pattern).MatchString(said) }
 	switch {
-	case regexp.MustCompile(`(?i)status code 409|already exists?`).MatchString(said):
+	case says(`filename (has already been|was previously) used`):
+		return fmt.Errorf("%s was deleted from PyPI, which never takes a name twice; release a new version", file.Name)
+	case says(`status code 409|already exists?`):
 		return nil // Whose file it is shows once it is served.
-	case strings.Contains(said, "invalid peer certificate"):
-	case regexp.MustCompile(`(?i)status code (408|429|5\d\d)|error sending request|connection (closed|reset)|timed out`).MatchString(said):
+	case says(`invalid peer certificate`):
+	case says(`status code (408|429|5\d\d)|error sending request|connection (closed|reset)|timed out`):
 		return retry.Passing(err, 0)
-	case trust == "always":
+	case trust == "always" && says(`trusted publishing|status code 403`):
 		return fmt.Errorf("%w; on PyPI, make this workflow of %s a trusted publisher of %s, or a pending one if the project is new", err, w.run.Repository, file.Package)
 	}
 	return err
@@ -229,7 +246,11 @@ func (s pypiStep) pending(ctx context.Context) (bool, error) {
 	// A file that this build lacks counts too, or one version would hold two builds.
 	foreign := ""
 	for name, served := range files {
-		if !s.isBuilt(name, served.sha256) && foreign != s.file.Name {
+		hash, err := served.hash(ctx)
+		if err != nil {
+			return false, err
+		}
+		if !s.isBuilt(name, hash) && foreign != s.file.Name {
 			foreign = name
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"net/url"
 	"slices"
+	"strings"
 
 	"github.com/google/go-containerregistry/pkg/authn"
 	"github.com/google/go-containerregistry/pkg/name"
@@ -54,6 +55,16 @@ func (c Client) locate(reference string) (name.Reference, error) {
 	return name.ParseReference(address.Host + address.Path + "/" + parsed.Context().RepositoryStr() + separator + parsed.Identifier())
 }
 
+// RoundTrip holds a request to the scheme of Address. Left alone, the library tries both
+// schemes on a local network, which is slow, and could send a login unencrypted.
+func (c Client) RoundTrip(request *http.Request) (*http.Response, error) {
+	if address, err := url.Parse(c.Address); err == nil && strings.EqualFold(address.Host, request.URL.Host) {
+		request = request.Clone(request.Context())
+		request.URL.Scheme = address.Scheme
+	}
+	return remote.DefaultTransport.RoundTrip(request)
+}
+
 // Resolve implements authn.Keychain.
 func (c Client) Resolve(target authn.Resource) (authn.Authenticator, error) {
 	saved, err := authn.DefaultKeychain.Resolve(target)
@@ -65,7 +76,7 @@ func (c Client) Resolve(target authn.Resource) (authn.Authenticator, error) {
 
 func (c Client) options(ctx context.Context, signedIn bool) []remote.Option {
 	options := []remote.Option{
-		remote.WithContext(ctx), remote.WithUserAgent(buildinfo.Name + "/" + buildinfo.Version),
+		remote.WithContext(ctx), remote.WithTransport(c), remote.WithUserAgent(buildinfo.Name + "/" + buildinfo.Version),
 		remote.WithRetryBackoff(remote.Backoff{Steps: 1}), remote.WithRetryStatusCodes(http.StatusRequestTimeout), remote.WithJobs(1),
 	}
 	if signedIn {
@@ -119,7 +130,7 @@ func (c Client) CheckPush(reference string) error {
 	if err != nil {
 		return err
 	}
-	if err = explain(reference, remote.CheckPushPermission(located, c, remote.DefaultTransport)); errors.Is(err, ErrDenied) {
+	if err = explain(reference, remote.CheckPushPermission(located, c, c)); errors.Is(err, ErrDenied) {
 		return fmt.Errorf("%w; run `docker login %s`, or for ghcr.io give the job \"packages: write\"", err, located.Context().RegistryStr())
 	}
 	return err
