@@ -141,6 +141,18 @@ func TestInitAdoptsAProjectAsItStands(t *testing.T) {
 			files: map[string]string{"src/Weather.csproj": "<OutputType>Exe</OutputType><Version>1.2.3</Version><PackageReadmeFile>README.md</PackageReadmeFile>", "src/README.md": "# Weather\n"},
 			want:  map[string][]string{serverFile: {`"nuget"`, `"Weather"`}, "src/README.md": {"<!-- mcp-name: "}},
 		},
+		"a server.json that CI leaves at an old version": {
+			files: map[string]string{serverFile: goodServer, packageFile: strings.Replace(script, "1.2.3", "2.0.0", 1), workflow: stampingStep},
+			want:  map[string][]string{configFile: {`"version": "tag"`}},
+		},
+		"an image that CI tags": {
+			files: map[string]string{serverFile: strings.ReplaceAll(listing(imageEntry), "1.2.3", "${VERSION}"), "Dockerfile": "FROM a\n" + label + "io.github.Acme/weather"},
+			want:  map[string][]string{"": {"Publish ghcr.io/acme/weather:${VERSION} from your own workflow"}},
+		},
+		"Python that is compiled": {
+			files: map[string]string{"pyproject.toml": "[project]\nname = \"weather\"\nversion = \"1.2.3\"\n[build-system]\nbuild-backend = \"maturin\"\n"},
+			want:  map[string][]string{"": {"Publish weather from your own workflow"}},
+		},
 		"a server.json that CI fills in": {
 			files: map[string]string{serverFile: strings.ReplaceAll(goodServer, "1.2.3", "${VERSION}"), packageFile: script},
 			want:  map[string][]string{serverFile: {"${VERSION}"}, configFile: {`"version": "tag"`}},

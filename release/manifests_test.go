@@ -16,6 +16,7 @@ const (
 	goodPyproject = "[project]\nname = \"weather_mcp\"\nversion = \"1.2.3\"\nreadme = \"docs/pypi.md\"\n"
 	marker        = "mcp-name: io.github.Acme/weather"
 	label         = "LABEL io.modelcontextprotocol.server.name="
+	stampingStep  = `run: jq --arg v "$VERSION" '.version = $v' server.json > stamped.json`
 )
 
 // listing is the good server.json with other packages.
@@ -50,12 +51,16 @@ func TestCheckReadsTheProofOfOwnership(t *testing.T) {
 		"Cargo, in a comment":        {files: only(cargoEntry, "Cargo.toml", crate, "README.md", "<!-- "+marker+" -->"), want: []string{"README.md: error: has"}},
 		"NuGet":                      {files: only(nugetEntry, "src/Weather.csproj", project, "README.md", "<!-- "+marker+" -->")},
 		"NuGet, in .mcp":             {files: only(nugetEntry, serverFile, gone, ".mcp/server.json", listing(nugetEntry), "src/Weather.csproj", project, "README.md", ""), want: []string{"README.md: error: lacks"}},
-		"an image":                   {files: docker("FROM a AS base\r\nARG NAME=weather\r\nLABEL a=b \\\r\n  # Ours.\r\n  io.modelcontextprotocol.server.name=\"io.github.Acme/${NAME}\"\r\nFROM b\r\nFROM base\r\n")},
-		"an image of another name":   {files: docker("FROM a\n" + label + "io.github.Acme/other"), want: []string{`Dockerfile: LABEL: error: names the server "io.github.Acme/other"`}},
-		"an image with no label":     {files: docker("FROM a\n# " + label + "io.github.Acme/weather"), want: []string{"Dockerfile: LABEL: error:"}},
-		"an image labelled early":    {files: docker("FROM a\n" + label + "io.github.Acme/weather\nFROM b"), want: []string{"Dockerfile: LABEL: warning:"}},
-		"an image that CI labels":    {files: only(imageEntry, "Dockerfile", "FROM a", ".github/workflows/image.yml", "labels: io.modelcontextprotocol.server.name=x")},
-		"an image whose tag moves":   {files: only(strings.Replace(imageEntry, "1.2.3", "main", 1), ".goreleaser.yaml", "version: 2"), want: []string{"server.json: packages[0].identifier: warning:"}},
+		"NuGet, beside tests that are not packed": {
+			files: only(nugetEntry, "src/Weather.csproj", project, "README.md", "", "Directory.Build.props", `<PropertyGroup Condition="$(IsTest)"><IsPackable>false</IsPackable></PropertyGroup>`),
+			want:  []string{"README.md: error: lacks"},
+		},
+		"an image":                 {files: docker("FROM a AS base\r\nARG NAME=weather\r\nLABEL a=b \\\r\n  # Ours.\r\n  io.modelcontextprotocol.server.name=\"io.github.Acme/${NAME}\"\r\nFROM b\r\nFROM base\r\n")},
+		"an image of another name": {files: docker("FROM a\n" + label + "io.github.Acme/other"), want: []string{`Dockerfile: LABEL: error: names the server "io.github.Acme/other"`}},
+		"an image with no label":   {files: docker("FROM a\n# " + label + "io.github.Acme/weather"), want: []string{"Dockerfile: LABEL: error:"}},
+		"an image labelled early":  {files: docker("FROM a\n" + label + "io.github.Acme/weather\nFROM b"), want: []string{"Dockerfile: LABEL: warning:"}},
+		"an image that CI labels":  {files: only(imageEntry, "Dockerfile", "FROM a", ".github/workflows/image.yml", "labels: io.modelcontextprotocol.server.name=x")},
+		"an image whose tag moves": {files: only(strings.Replace(imageEntry, "1.2.3", "main", 1), ".goreleaser.yaml", "version: 2"), want: []string{"server.json: packages[0].identifier: warning:"}},
 	})
 }
 
@@ -73,6 +78,17 @@ func TestCheckFindsEachPackagesOwnManifest(t *testing.T) {
 		"by its mcpName": {
 			files: map[string]string{packageFile: root, "a/package.json": strings.Replace(goodPackage, `"weather"`, `"other"`, 1)},
 			want:  []string{`server.json: packages[0].identifier: error: is "weather", but a/package.json is named "other"`},
+		},
+		"renamed by its workflow": {
+			files: map[string]string{packageFile: strings.Replace(goodPackage, `"weather"`, `"other"`, 1), ".github/workflows/npm.yml": `run: jq '.name = "weather"' package.json`},
+		},
+		"renamed by its workflow to a third name": {
+			files: map[string]string{packageFile: strings.Replace(goodPackage, `"weather"`, `"other"`, 1), ".github/workflows/npm.yml": `run: npm pkg set name=weather-pro`},
+			want:  []string{`server.json: packages[0].identifier: error: is "weather", but package.json is named "other"`},
+		},
+		"ahead of a server.json that its workflow stamps": {
+			files: map[string]string{packageFile: strings.Replace(goodPackage, "1.2.3", "2.0.0", 1), ".github/workflows/npm.yml": stampingStep},
+			want:  []string{"package.json: version: error: is \"2.0.0\", but server.json has \"1.2.3\"\n  your workflow writes the version"},
 		},
 		"at the root of a monorepo": {files: map[string]string{serverFile: gone, "a/server.json": goodServer}, want: []string{"server.json: error: there is no such file\n  run this in the server's folder; there is one at a/server.json"}},
 		"a command with no #!":      {files: map[string]string{packageFile: source(`"bin": "./cli.js"`), "cli.js": "main()"}, want: []string{"cli.js: error: is a command"}},

@@ -79,6 +79,17 @@ func TestSetVersionKnowsEachEcosystem(t *testing.T) {
 			"uv.lock":                     lockHead + "[[package]]\r\nname = \"weather-mcp\"\r\nversion = \"PY\"\r\nsource = { editable = \".\" }\r\n",
 			"src/weather_mcp/__init__.py": "__version__ = 'PY'\n",
 		},
+		"Python whose package has another name than the project": {
+			serverFile:             server(pypiEntry),
+			"pyproject.toml":       "[project]\nname = \"weather-mcp\"\nversion = \"PY\"\nscripts = {weather-mcp = \"rain.cli:main\"}\n",
+			"src/rain/version.py":  "__version__ = \"PY\"\n",
+			"src/other/version.py": "__version__ = \"1.2.3\"\n",
+		},
+		"a plugin in a folder of its own": {
+			serverFile:                          server(imageEntry),
+			".claude-plugin/marketplace.json":   `{"plugins": [{"source": "./plugin"}]}`,
+			"plugin/.claude-plugin/plugin.json": `{"version": "NOW"}`,
+		},
 		"Python with a dynamic version": {
 			serverFile:       server(pypiEntry),
 			"pyproject.toml": "[project]\nname = \"weather-mcp\"\ndynamic = [\"version\"]\n[tool.hatch.version]\npath = \"about.py\"\n",

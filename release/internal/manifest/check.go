@@ -1,6 +1,7 @@
 package manifest
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/modelcontextprotocol/registry/pkg/model"
@@ -61,16 +62,43 @@ func (p *Project) checkPackage(pkg *Package) {
 		p.Warn(p.ServerFile, pkg.Key, `correct the identifier; if your workflow makes the package, name it in "external" under "release" in `+ConfigFile,
 			"%s has no manifest in this repository, so its proof of ownership is only checked once it is published", pkg.Identifier)
 	}
-	if pkg.Manifest == nil || !p.hasOwnVersion() || maker == Wrapper && pkg.RegistryType != model.RegistryTypeNPM {
+	if !p.hasOwnVersion() || maker == Wrapper && pkg.RegistryType != model.RegistryTypeNPM {
 		return
 	}
-	own, key := pkg.Manifest.version()
-	if python, ok := pkg.Manifest.(*Python); ok && own == "" {
-		own = python.DynamicVersion(p)
+	if own, key := p.strayVersion(pkg); own != "" {
+		cure := cureVersion
+		if p.IsStampedByWorkflow() {
+			cure = `your workflow writes the version into ` + p.ServerFile + `, so give it with --version, or set "version": "tag" under "release" in ` + ConfigFile
+		}
+		p.Refuse(pkg.Manifest.File(), key, cure, "is %q, but %s has %q", own, p.ServerFile, p.Server.Version)
 	}
-	if own != "" && own != p.Server.Version && (pkg.RegistryType != model.RegistryTypePyPI || !versions.SameInPython(own, p.Server.Version)) {
-		p.Refuse(pkg.Manifest.File(), key, cureVersion, "is %q, but %s has %q", own, p.ServerFile, p.Server.Version)
+}
+
+// strayVersion is the version in a package's manifest and its key, or "" if it is the server's.
+func (p *Project) strayVersion(pkg *Package) (own, key string) {
+	if pkg.Manifest == nil {
+		return "", ""
 	}
+	own, key = p.versionOf(pkg.Manifest)
+	if own == p.Server.Version || pkg.RegistryType == model.RegistryTypePyPI && versions.SameInPython(own, p.Server.Version) {
+		return "", ""
+	}
+	return own, key
+}
+
+// versionOf follows a dynamic version to its file.
+func (p *Project) versionOf(m Manifest) (version, key string) {
+	version, key = m.version()
+	if python, ok := m.(*Python); ok && version == "" {
+		version = python.DynamicVersion(p)
+	}
+	return version, key
+}
+
+// IsStampedByWorkflow reports whether server.json is left at an old version, which a workflow overwrites as it publishes.
+func (p *Project) IsStampedByWorkflow() bool {
+	return slices.ContainsFunc(p.Packages, func(pkg *Package) bool { own, _ := p.strayVersion(pkg); return own != "" }) &&
+		p.InWorkflow(`(?s)\bjq\b.{0,200}?\.version\s*=[^=].{0,400}?server\.json|\bsed\b[^\n]*(?i:version)[^\n]*server\.json`)
 }
 
 func ownerOf(repository string) string { return strings.Split(repository, "/")[0] }
@@ -83,16 +111,21 @@ func (p *Project) checkOwner() {
 		return
 	}
 	repository, origin := p.GitHub(), p.origin()
-	const cureCase = "spell the owner exactly as GitHub shows it, letter case included"
+	cure := func(found string) string {
+		if strings.EqualFold(owner, found) {
+			return "spell the owner exactly as GitHub shows it, letter case included"
+		}
+		return "unless this is a fork, publish with a GitHub token of " + owner + ": a workflow's own identity only has the owner's namespace"
+	}
 	if declared := ownerOf(repository); p.Server.Repository == nil && repository != origin && declared != owner {
-		p.report(ownerSeverity(owner, declared), p.ServerFile, "name", cureCase, "is %q, but the repository in package.json belongs to %q", p.Server.Name, declared)
+		p.report(ownerSeverity(owner, declared), p.ServerFile, "name", cure(declared), "is %q, but the repository in package.json belongs to %q", p.Server.Name, declared)
 	}
 	if remote := ownerOf(origin); remote != "" && remote != owner && (repository != origin || p.Server.Repository == nil) {
 		severity := ownerSeverity(owner, remote)
 		if remote == strings.ToLower(owner) && repository != origin { // People clone in lower case.
 			severity = registry.Warning
 		}
-		p.report(severity, p.ServerFile, "name", cureCase, "is %q, but the git remote belongs to %q", p.Server.Name, remote)
+		p.report(severity, p.ServerFile, "name", cure(remote), "is %q, but the git remote belongs to %q", p.Server.Name, remote)
 	}
 }
 

@@ -52,11 +52,11 @@ func (p *Project) IsNative() bool {
 // MakerOf says how a package comes to be.
 func (p *Project) MakerOf(pkg *Package) Maker {
 	_, isNPM := pkg.Manifest.(*NPM)
-	_, isPython := pkg.Manifest.(*Python)
+	python, isPython := pkg.Manifest.(*Python)
 	switch {
 	case p.canWrap(pkg) && p.IsNative():
 		return Wrapper
-	case (isNPM || isPython) && !p.isExternal(pkg):
+	case (isNPM || isPython && !python.isCompiled()) && !p.isExternal(pkg):
 		return Source
 	}
 	return Workflow
@@ -73,7 +73,7 @@ func (p *Project) canWrap(pkg *Package) bool {
 }
 
 func (p *Project) isExternal(pkg *Package) bool {
-	return slices.Contains(p.Settings.External, pkg.RegistryType) || slices.Contains(p.Settings.External, pkg.Identifier)
+	return pkg.renamed || slices.Contains(p.Settings.External, pkg.RegistryType) || slices.Contains(p.Settings.External, pkg.Identifier)
 }
 
 // Command is the name by which users run a native program, or "" if that is the name that GoReleaser gives it.

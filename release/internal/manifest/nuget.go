@@ -12,18 +12,19 @@ import (
 // NuGet is a .NET project file. MSBuild can compute any property, and only those that are written out are read.
 type NuGet struct {
 	file string
-	// texts holds the file, and then the Directory.Build.props that it inherits.
+	// texts holds the file, and then the Directory.Build.props that it inherits, with no comments.
 	texts [2]struct{ file, text string }
 }
 
-// NuGetProjects reads every project file that says that it is packed, the nearest first.
+// NuGetProjects reads every project file that may be packed, the nearest first.
 func NuGetProjects(p *Project) (projects []*NuGet) {
+	comments := regexp.MustCompile(`(?s)<!--.*?-->`)
 	for _, file := range p.Find("*.csproj", "*.fsproj") {
 		m := &NuGet{file: file}
 		for i, name := range []string{file, p.Above(file, "Directory.Build.props")} {
-			m.texts[i].file, m.texts[i].text = name, p.Text(name)
+			m.texts[i].file, m.texts[i].text = name, comments.ReplaceAllString(p.Text(name), "")
 		}
-		if m.Get("IsPackable") != "false" {
+		if m.isPacked() {
 			projects = append(projects, m)
 		}
 	}
@@ -49,13 +50,23 @@ func (m *NuGet) Name() string {
 
 // property finds the file and the element that set a property, and its value.
 func (m *NuGet) property(name string) (file, element, value string) {
-	pattern, comments := regexp.MustCompile(`<`+name+`>\s*([^<]*?)\s*</`+name+`>`), regexp.MustCompile(`(?s)<!--.*?-->`)
+	pattern := regexp.MustCompile(`<` + name + `>\s*([^<]*?)\s*</` + name + `>`)
 	for _, source := range m.texts {
-		if found := pattern.FindStringSubmatch(comments.ReplaceAllString(source.text, "")); found != nil {
+		if found := pattern.FindStringSubmatch(source.text); found != nil {
 			return source.file, found[0], found[1]
 		}
 	}
 	return "", "", ""
+}
+
+// isPacked trusts only an IsPackable that has no condition. A shared file often sets it for the tests alone.
+func (m *NuGet) isPacked() bool {
+	conditional := regexp.MustCompile(`(?s)<PropertyGroup\s[^>]*Condition.*?</PropertyGroup>|<Choose>.*?</Choose>`)
+	always := *m
+	for i, source := range m.texts {
+		always.texts[i].text = conditional.ReplaceAllString(source.text, "")
+	}
+	return !strings.EqualFold(always.Get("IsPackable"), "false")
 }
 
 // Get is the value of a property, or "" if it is not set or is computed.

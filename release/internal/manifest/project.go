@@ -11,6 +11,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 
 	"github.com/modelcontextprotocol/registry/pkg/model"
@@ -56,6 +57,9 @@ type Package struct {
 	Key string
 	// Manifest is nil if the repository has none.
 	Manifest Manifest
+
+	// renamed means that the project's workflow publishes the manifest under another name than it has.
+	renamed bool
 }
 
 // Project is a server.json with all that belongs to it.
@@ -149,6 +153,9 @@ func (p *Project) findManifests() {
 		if find := finders[listed.RegistryType]; find != nil && listed.Identifier != "" {
 			pkg.Manifest = find(p, listed)
 		}
+		if npm, ok := pkg.Manifest.(*NPM); ok && npm.Name != listed.Identifier {
+			pkg.renamed = p.InWorkflow(`(\.name\s*=|pkg set name=)\s*\\?["']?` + regexp.QuoteMeta(listed.Identifier) + `([^\w./-]|$)`)
+		}
 		p.Packages = append(p.Packages, pkg)
 	}
 }
@@ -161,6 +168,11 @@ func (p *Project) Distinct() (packages []*Package) {
 		}
 	}
 	return packages
+}
+
+// AsWritten is a package's identifier with no version stamped into it.
+func (p *Project) AsWritten(pkg *Package) string {
+	return p.committed.Packages[slices.Index(p.Packages, pkg)].Identifier
 }
 
 // Is reports whether two entries list one package.

@@ -4,8 +4,10 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"maps"
 	"path"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/modelcontextprotocol/registry/pkg/model"
@@ -69,6 +71,11 @@ func (m *Python) Readme() string {
 func (m *Python) version() (value, key string) { return m.Get("version"), m.table + ".version" }
 
 func (m *Python) isDynamic(key string) bool { return m.lists("project.dynamic", key) }
+
+// isCompiled reports whether the package needs a wheel for each platform, which one machine cannot build.
+func (m *Python) isCompiled() bool {
+	return slices.Contains([]string{"maturin", "mesonpy", "scikit_build_core.build"}, m.text("build-system.build-backend"))
+}
 
 func (p *Project) checkPythonVersion(pkg *Package) {
 	if pkg.Version != "" && !versions.IsPlaceholder(pkg.Version) && versions.Python(pkg.Version) == "" {
@@ -138,12 +145,21 @@ func versionIn(text string) []string {
 // modules lists the files that may declare the version, those that the manifest names first.
 func (m *Python) modules() []string {
 	files := []string{m.text("tool.hatch.version.path"), m.text("tool.pdm.version.path"), m.text("tool.setuptools.dynamic.version.file")}
-	module := strings.ReplaceAll(PythonName(m.Get("name")), "-", "_")
+	modules := []string{strings.ReplaceAll(PythonName(m.Get("name")), "-", "_")}
 	if attribute := m.text("tool.setuptools.dynamic.version.attr"); strings.Contains(attribute, ".") {
-		module = strings.ReplaceAll(attribute[:strings.LastIndex(attribute, ".")], ".", "/")
+		modules[0] = strings.ReplaceAll(attribute[:strings.LastIndex(attribute, ".")], ".", "/")
 	}
-	for _, stem := range []string{module, "src/" + module} {
-		files = append(files, stem+".py", stem+"/__init__.py", stem+"/_version.py", stem+"/__about__.py")
+	// The package that is imported need not have the project's name. The commands say what it is called.
+	for _, command := range slices.Sorted(maps.Keys(m.Commands())) {
+		function, _ := m.Commands()[command].(string)
+		if end := strings.IndexAny(function, ".:"); end > 0 && !slices.Contains(modules, function[:end]) {
+			modules = append(modules, function[:end])
+		}
+	}
+	for _, module := range modules {
+		for _, stem := range []string{module, "src/" + module} {
+			files = append(files, stem+".py", stem+"/__init__.py", stem+"/_version.py", stem+"/version.py", stem+"/__about__.py")
+		}
 	}
 	for i, file := range files {
 		files[i] = path.Join(path.Dir(m.file), file)

@@ -101,6 +101,16 @@ func (p *Project) FromTop(name string) string {
 	return filepath.ToSlash(relative)
 }
 
+// InWorkflow reports whether any of the repository's workflows matches a pattern.
+func (p *Project) InWorkflow(pattern string) bool {
+	folder, wanted := filepath.Join(p.Top, ".github", "workflows"), regexp.MustCompile(pattern)
+	entries, _ := os.ReadDir(folder) // There may be none.
+	return slices.ContainsFunc(entries, func(entry fs.DirEntry) bool {
+		text, _ := os.ReadFile(filepath.Join(folder, entry.Name()))
+		return wanted.Match(text)
+	})
+}
+
 // GitHub is the project's OWNER/NAME on GitHub, or "".
 func (p *Project) GitHub() string {
 	if p.Server != nil && p.Server.Repository != nil {

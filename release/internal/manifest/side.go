@@ -16,12 +16,22 @@ import (
 	"github.com/solhint-mcp/solhint-mcp/internal/versions"
 )
 
+// pluginFolder is where a marketplace keeps its only plugin, or "". Several are numbered each by itself.
+func (p *Project) pluginFolder() string {
+	sources := p.sideJSON(".claude-plugin/marketplace.json").Get("plugins.#.source").Array()
+	if len(sources) != 1 || !filepath.IsLocal(sources[0].Str) {
+		return ""
+	}
+	return sources[0].Str
+}
+
 // sideManifests lists the files by which other hosts install the server.
 func (p *Project) sideManifests() (files []string) {
 	folders := []string{"."}
 	for _, m := range p.manifests() {
 		folders = append(folders, path.Dir(m.File()))
 	}
+	folders = append(folders, p.pluginFolder())
 	for _, folder := range folders {
 		for _, name := range []string{
 			"manifest.json", "mcpb/manifest.json", "gemini-extension.json", "plugin.json",

@@ -32,10 +32,7 @@ type holder struct{ file, version string }
 func (p *Project) holders() []holder {
 	holders := []holder{{p.ServerFile, p.committed.Version}}
 	for _, m := range p.manifests() {
-		version, _ := m.version()
-		if python, ok := m.(*Python); ok && version == "" {
-			version = python.DynamicVersion(p)
-		}
+		version, _ := p.versionOf(m)
 		holders = append(holders, holder{m.File(), version})
 	}
 	return slices.DeleteFunc(holders, func(h holder) bool { return h.version == "" })

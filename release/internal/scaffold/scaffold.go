@@ -110,7 +110,7 @@ func (s *setup) adviseOnTheRest(ctx context.Context) {
 	}
 	for _, pkg := range s.Distinct() {
 		if s.MakerOf(pkg) == manifest.Workflow {
-			s.advise("Publish %s from your own workflow. A release waits for it, and checks it before the Registry.", pkg.Identifier)
+			s.advise("Publish %s from your own workflow. A release waits for it, and checks it before the Registry.", s.AsWritten(pkg))
 		}
 	}
 	if !slices.Contains(s.Written, ".gitignore") && !s.ignoresDist(ctx) {

@@ -34,7 +34,7 @@ func (s *setup) planServer(ctx context.Context) error {
 		if s.Options.Packages != "" || s.Remote != "" {
 			return fmt.Errorf("%s is there already, and is never changed; add the package or the remote to it, and run this again", s.ServerFile)
 		}
-		if s.Kept = append(s.Kept, s.ServerFile); !s.Stamped && (s.Server.Version == "" || versions.IsPlaceholder(s.Server.Version)) {
+		if s.Kept = append(s.Kept, s.ServerFile); !s.Stamped && (s.Server.Version == "" || versions.IsPlaceholder(s.Server.Version) || s.IsStampedByWorkflow()) {
 			s.settings.Version = manifest.FromTag
 		}
 		return nil

@@ -68,7 +68,11 @@ func (s *setup) fromHere(name string) string {
 
 // planWorkflow writes a workflow, unless one releases the project already. Two would race for the same tag.
 func (s *setup) planWorkflow() {
-	if s.Server == nil || s.GitHub() == "" {
+	if s.Server == nil {
+		return
+	}
+	if s.GitHub() == "" {
+		s.advise("No workflow was written, as the repository is not on GitHub. Have your CI run `solhint-mcp release build` and `release publish` for each tag.")
 		return
 	}
 	w, folder := s.newWorkflow(), s.fromHere(".github/workflows")
