@@ -92,7 +92,9 @@ func (v *validator) source(key string, p model.Package, serverVersion string) {
 }
 
 func (v *validator) image(key, reference, serverVersion string) {
-	const pattern = `^(?:([^/]*[.:][^/]*|localhost)/)?[a-z0-9_./-]{2,255}(?::([\w.-]{1,128}))?(?:@sha256:[0-9a-f]{64})?$`
+	// The grammar is that of the OCI distribution specification.
+	const part = `[a-z0-9]+(?:(?:\.|_|__|-+)[a-z0-9]+)*`
+	const pattern = `^(?:([^/]*[.:][^/]*|localhost)/)?` + part + `(?:/` + part + `)*(?::(\w[\w.-]{0,127}))?(?:@sha256:[0-9a-f]{64})?$`
 	found := regexp.MustCompile(pattern).FindStringSubmatch(reference)
 	if found == nil {
 		v.refuse(key, "write it as HOST/OWNER/IMAGE:TAG, in lower case", "%q is not the name of an image", reference)

@@ -186,6 +186,7 @@ func manifestCases() map[string]manifestCase {
 		"a bundle with no hash":           {onlyWe, "packages[1].fileSha256", second(object{"registryType": "mcpb", "identifier": home + "/releases/download/v1.0.0/weather.mcpb"})},
 		"a bundle on another host":        {onlyWe, "packages[1].identifier", bundle(object{"identifier": "https://example.com/weather.mcpb"})},
 		"an image on another host":        {onlyWe, "packages[0].identifier", image("images.example.com/weather:1.0.0")},
+		"an image that none could push":   {onlyWe, "packages[0].identifier", image("acme/weather_:1.0.0")},
 		"an image of another version":     {onlyWe, "packages[0].identifier", image("acme/weather:0.9.0")},
 		"a placeholder for the version":   {onlyWe, "version", version("${VERSION}")},
 		"17 packages":                     {onlyWe, "packages", object{"packages": many}},

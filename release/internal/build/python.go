@@ -91,6 +91,9 @@ func (j *job) checkDistribution(pkg *manifest.Package, name string, data []byte)
 	if err := manifest.FindMarker(metadata, j.Server.Name); err != nil {
 		j.Refuse(file, "project.readme", "add it before publishing: a published version cannot be changed", "the README in the built wheel %v", err)
 	}
+	for _, field := range wheel.RefusedByPyPI(metadata) {
+		j.Refuse(file, "project", "remove it, or depend on a published version", "gives the built wheel %q, which PyPI refuses", field)
+	}
 	if !strings.HasSuffix(name, "-none-any.whl") {
 		j.Refuse(file, "build-system", `build a wheel for each platform in your own workflow, and name "pypi" in "external" under "release" in `+manifest.ConfigFile,
 			"gives %s, which only this kind of machine can install", name)

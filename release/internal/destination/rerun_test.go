@@ -186,3 +186,15 @@ func TestARefusalOfPyPIComesWithItsOwnCure(t *testing.T) {
 		}
 	}
 }
+
+func TestALongRateLimitOfAnImageRegistryEndsTheRun(t *testing.T) {
+	w, b := newWorld(t), newBuild(t, commit, "one")
+	b.Only = []string{OCI}
+	w.breakWith(func(next write) {
+		next.reply.Header().Set("Retry-After", "3600")
+		next.reply.WriteHeader(http.StatusTooManyRequests)
+	})
+	if err := w.publish(t.Context(), b); err == nil || !strings.Contains(err.Error(), "try again in 1h") || len(w.attempts) != 1 {
+		t.Errorf("it tried %q, and ended with %v", w.attempts, err)
+	}
+}

@@ -62,7 +62,12 @@ func (c Client) RoundTrip(request *http.Request) (*http.Response, error) {
 		request = request.Clone(request.Context())
 		request.URL.Scheme = address.Scheme
 	}
-	return remote.DefaultTransport.RoundTrip(request)
+	response, err := remote.DefaultTransport.RoundTrip(request)
+	if err == nil && response.StatusCode == http.StatusTooManyRequests { // The library's own error drops Retry-After.
+		_ = response.Body.Close()
+		return nil, retry.ByStatus(errors.New("its registry asks for fewer requests"), response)
+	}
+	return response, err
 }
 
 // Resolve implements authn.Keychain.
@@ -175,6 +180,8 @@ func explain(reference string, err error) error {
 	}
 	refused, ok := errors.AsType[*transport.Error](err)
 	switch {
+	case retry.IsPassing(err):
+		return fmt.Errorf("%s: %w", reference, err)
 	case !ok:
 		return retry.ByNetwork(fmt.Errorf("%s: %w", reference, err))
 	case refused.StatusCode == http.StatusNotFound:

@@ -138,6 +138,13 @@ func Metadata(wheel []byte) (string, error) {
 	return string(text), err
 }
 
+// RefusedByPyPI lists the fields of a METADATA file that an installer takes and PyPI does not:
+// a dependency on a URL, and a classifier that marks the package as private.
+func RefusedByPyPI(metadata string) []string {
+	fields, _, _ := strings.Cut(strings.ReplaceAll(metadata, "\r\n", "\n"), "\n\n")
+	return regexp.MustCompile(`(?m)^(Requires-Dist: [^;\n]*@|Classifier: Private ::).*`).FindAllString(fields, -1)
+}
+
 // VersionOf reads the version in the name of a wheel or of a source archive.
 func VersionOf(fileName string) string {
 	if parts := strings.Split(fileName, "-"); strings.HasSuffix(fileName, ".whl") && len(parts) > 1 {

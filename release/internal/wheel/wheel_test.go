@@ -1,6 +1,8 @@
 package wheel
 
 import (
+	"slices"
+	"strings"
 	"testing"
 
 	"github.com/solhint-mcp/solhint-mcp/internal/executable/executabletest"
@@ -26,5 +28,13 @@ func TestADescriptionCannotAddAField(t *testing.T) {
 	const want = "Metadata-Version: 2.1\nName: a\nVersion: 1\nSummary: Tides Requires-Dist: other\nDescription-Content-Type: text/markdown\n\n# A"
 	if got, err := Metadata(packed); got != want {
 		t.Errorf("got %q, %v", got, err)
+	}
+}
+
+func TestWhatPyPIRefusesIsFoundInTheFieldsAlone(t *testing.T) {
+	const direct, private = "Requires-Dist: tides @ git+https://example.com/tides", "Classifier: Private :: Do Not Upload"
+	metadata := strings.Join([]string{"Author-email: a@example.com", "Requires-Dist: mcp>=1; extra == 'a@b'", direct, private, "", direct}, "\r\n")
+	if got := RefusedByPyPI(metadata); !slices.Equal(got, []string{direct, private}) {
+		t.Errorf("got %q", got)
 	}
 }
