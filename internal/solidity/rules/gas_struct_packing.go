@@ -15,11 +15,15 @@ var gasStructPacking = &Rule{
 	Category:    gas,
 	Recommended: true,
 	Summary:     "Order a struct's fields so that they fill the fewest storage slots.",
-	Notes:       "A type that another file declares is taken to fill a slot. Do not reorder a struct that a deployed proxy already stores.",
+	Notes:       "A struct with a field whose type cannot be found is passed over. Do not reorder a struct that a deployed proxy already stores.",
 	Bad:         `struct Order { uint128 price; uint256 id; uint128 size; }`,
 	Good:        `struct Order { uint256 id; uint128 price; uint128 size; }`,
 	Run: func(p *Pass) {
 		for _, structure := range p.All(syntax.Struct) {
+			// Two fields share a slot in either order or in neither, so their types need not be looked up.
+			if structure.Count(syntax.Field) < 3 {
+				continue
+			}
 			var sizes []int
 			for field := range structure.Children(syntax.Field) {
 				sizes = append(sizes, p.storageSize(field.Child(syntax.Type)))

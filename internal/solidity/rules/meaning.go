@@ -155,6 +155,9 @@ func (p *Pass) markUsed(n *syntax.Node) {
 		p.used[decl.ID()] = true
 		return
 	}
+	if len(p.All(syntax.ImportedName)) == 0 {
+		return
+	}
 	if atTop := p.model().Declared(p.Root, n.Name); len(atTop) > 0 && !p.used[atTop[0].ID()] && !p.ownTarget(n).Parent.Is(syntax.Contract) {
 		for _, decl := range atTop {
 			p.used[decl.ID()] = true

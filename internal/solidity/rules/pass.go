@@ -70,6 +70,9 @@ func Check(path, source string, settings []Setting, project Project) []lint.Find
 	for _, p.Setting = range settings {
 		p.Rule.Run(p)
 	}
+	if p.alone != nil {
+		p.alone.Release()
+	}
 	lines.Locate(p.findings)
 	findings := slices.Clone(p.findings)
 	clear(p.findings)

@@ -1,6 +1,7 @@
 package sema
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/solhint-mcp/solhint-mcp/internal/solidity/syntax"
@@ -36,23 +37,44 @@ func IsLocal(n *syntax.Node) bool {
 
 // binder ties names to the local declarations around them.
 type binder struct {
-	unit   *Unit
-	locals map[string]*syntax.Node
-	// shadowed undoes declarations, and marks says where each open scope starts in it.
-	shadowed []shadowing
-	marks    []int
+	unit *Unit
+	// visible holds the declarations in scope, and marks says where each open scope starts in it.
+	visible []visibleLocal
+	marks   []int
+	// latest leads from a hash to the last of visible that has it, counting from 1. A map
+	// would spend most of the walk on names that are declared once and soon forgotten.
+	latest []int32
 	// Solidity 0.4 scopes a variable to its whole function. If the file allows
 	// that version, hoisted holds the variables of the current one.
 	hoisted map[string]*syntax.Node
 }
 
-type shadowing struct {
-	name     string
-	previous *syntax.Node
+type visibleLocal struct {
+	decl *syntax.Node
+	// previous leads to the one before it with the same hash.
+	hash, previous int32
+}
+
+func (b *binder) hash(name string) int32 {
+	var sum uint32
+	for i := range len(name) {
+		sum = sum*31 + uint32(name[i])
+	}
+	return int32(sum % uint32(len(b.latest)))
+}
+
+// find returns the innermost declaration of a name, or nil.
+func (b *binder) find(name string) *syntax.Node {
+	for at := b.latest[b.hash(name)]; at > 0; at = b.visible[at-1].previous {
+		if decl := b.visible[at-1].decl; decl.Name == name {
+			return decl
+		}
+	}
+	return nil
 }
 
 func (u *Unit) bindLocals() {
-	b := binder{unit: u, locals: map[string]*syntax.Node{}}
+	b := binder{unit: u, latest: make([]int32, 1+len(u.All(syntax.Variable))+len(u.All(syntax.YulVariable)))}
 	for _, routines := range [...][]*syntax.Node{u.All(syntax.Function), u.All(syntax.Modifier)} {
 		for _, routine := range routines {
 			b.bind(routine)
@@ -96,7 +118,7 @@ func opensScope(n *syntax.Node) bool {
 
 func (b *binder) enter(n *syntax.Node) {
 	if opensScope(n) {
-		b.marks = append(b.marks, len(b.shadowed))
+		b.marks = append(b.marks, len(b.visible))
 	}
 	switch n.Kind {
 	case syntax.Ident:
@@ -109,7 +131,7 @@ func (b *binder) enter(n *syntax.Node) {
 			b.use(n, withoutOldSuffix(n.Name))
 		}
 	case syntax.YulCall:
-		if len(b.unit.All(syntax.YulFunction)) > 0 && b.locals[n.Name].Is(syntax.YulFunction) {
+		if len(b.unit.All(syntax.YulFunction)) > 0 && b.find(n.Name).Is(syntax.YulFunction) {
 			b.use(n, n.Name)
 		}
 	case syntax.Function, syntax.Modifier, syntax.Clause, syntax.YulFunction:
@@ -134,7 +156,7 @@ func withoutOldSuffix(name string) string {
 }
 
 func (b *binder) use(n *syntax.Node, name string) bool {
-	decl := b.locals[name]
+	decl := b.find(name)
 	if later := b.hoisted[name]; decl == nil && later != nil {
 		if !b.unit.Predates(v050) {
 			if b.unit.hoisted == nil {
@@ -159,10 +181,10 @@ func (b *binder) exit(n *syntax.Node) {
 		return
 	}
 	mark := b.marks[len(b.marks)-1]
-	for i := len(b.shadowed) - 1; i >= mark; i-- {
-		b.locals[b.shadowed[i].name] = b.shadowed[i].previous
+	for _, gone := range slices.Backward(b.visible[mark:]) {
+		b.latest[gone.hash] = gone.previous
 	}
-	b.shadowed, b.marks = b.shadowed[:mark], b.marks[:len(b.marks)-1]
+	b.visible, b.marks = b.visible[:mark], b.marks[:len(b.marks)-1]
 }
 
 func (b *binder) declareAll(owner *syntax.Node, role syntax.Role) {
@@ -174,9 +196,10 @@ func (b *binder) declareAll(owner *syntax.Node, role syntax.Role) {
 func (b *binder) declare(decl *syntax.Node) {
 	if decl.Name != "" {
 		if decl.Kind == syntax.YulVariable {
-			b.unit.refs[decl.ID()] = b.locals[decl.Name]
+			b.unit.refs[decl.ID()] = b.find(decl.Name)
 		}
-		b.shadowed = append(b.shadowed, shadowing{decl.Name, b.locals[decl.Name]})
-		b.locals[decl.Name] = decl
+		hash := b.hash(decl.Name)
+		b.visible = append(b.visible, visibleLocal{decl, hash, b.latest[hash]})
+		b.latest[hash] = int32(len(b.visible))
 	}
 }

@@ -9,6 +9,7 @@ package sema
 
 import (
 	"math/big"
+	"sync"
 
 	"github.com/solhint-mcp/solhint-mcp/internal/solidity/syntax"
 	"github.com/solhint-mcp/solhint-mcp/internal/solidity/version"
@@ -73,13 +74,30 @@ type Unit struct {
 	// skipped holds the words of the declarations that did not parse.
 	skipped map[string]bool
 
-	// These are indexed by a node's ID.
-	types []*Type
-	refs  []*syntax.Node
+	*tables
 
 	localsBound bool
 	// hoisted binds the names that are local only under the scoping of Solidity 0.4.
 	hoisted map[*syntax.Node]*syntax.Node
+}
+
+// tables hold the answers about a file's nodes, by their IDs.
+type tables struct {
+	types []*Type
+	refs  []*syntax.Node
+}
+
+var spareTables = sync.Pool{New: func() any { return new(tables) }}
+
+// Release lets later programs reuse this one's memory. It may not be used afterwards.
+func (p *Program) Release() {
+	for _, u := range p.units {
+		if u.tables != nil {
+			clear(u.types)
+			clear(u.refs)
+			spareTables.Put(u.tables)
+		}
+	}
 }
 
 // Unit returns the file at path, or nil if it cannot be read.
@@ -107,8 +125,12 @@ func (p *Program) UnitOf(n *syntax.Node) *Unit {
 // tables is UnitOf, with room made for answers about its nodes.
 func (p *Program) tables(n *syntax.Node) *Unit {
 	u := p.UnitOf(n)
-	if u.refs == nil {
-		u.types, u.refs = make([]*Type, u.NodeCount()), make([]*syntax.Node, u.NodeCount())
+	if u.tables == nil {
+		count := u.NodeCount()
+		if u.tables = spareTables.Get().(*tables); cap(u.refs) < count {
+			u.types, u.refs = make([]*Type, count), make([]*syntax.Node, count)
+		}
+		u.types, u.refs = u.types[:count], u.refs[:count]
 	}
 	return u
 }

@@ -41,6 +41,10 @@ func isDigit(c byte) bool { return '0' <= c && c <= '9' }
 // lex fills in the file's tokens and comments. It returns what is wrong at each badToken, by offset.
 func (f *File) lex() (problems map[int32]string) {
 	src := f.Source
+	// Few files have more tokens than this, and growing the list would leave several times its size as garbage.
+	if room := len(src) / 6; cap(f.tokens) < room {
+		f.tokens = make([]token, 0, room)
+	}
 	for at := 0; at < len(src) && len(problems) <= maxErrors; {
 		c := src[at]
 		if c == ' ' || c == '\n' || c == '\t' || c == '\r' || c == '\f' {
