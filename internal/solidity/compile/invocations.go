@@ -57,9 +57,13 @@ func (c *checker) baseConstructors(contract *syntax.Node) {
 				return
 			}
 			base := c.Ref(n.First())
-			if other := given[base]; other != nil && base.Is(syntax.Contract) && other.Enclosing(syntax.Contract) == contract &&
-				n.Child(syntax.Argument) != nil && other.Child(syntax.Argument) != nil {
-				c.fail(3364, other, "The constructor of %s gets its arguments twice; keep one", base.Name).see(n, "The other call is here")
+			if other := given[base]; other != nil && base.Is(syntax.Contract) && n.Child(syntax.Argument) != nil && other.Child(syntax.Argument) != nil {
+				if giver := other.Enclosing(syntax.Contract); giver == contract {
+					c.fail(3364, other, "The constructor of %s gets its arguments twice; keep one", base.Name).see(n, "The other call is here")
+				} else if giver != heir && !c.inOneBase(contract, giver, heir) {
+					c.fail(3364, contract, "Both %s and %s give arguments to the constructor of %s; make one abstract and drop its call", giver.Name, heir.Name, base.Name).
+						see(n, "One call is here")
+				}
 			}
 			given[base] = n
 		}
