@@ -7,15 +7,20 @@ HOST_PEERS := e2e/hosts/node_modules/.package-lock.json
 CONDA_PEERS := bin/.conda/conda-meta/history
 NODE_BIN := e2e/node_modules/.bin
 
+# These are the settings of a release. With them everywhere, each package is compiled once for all targets.
+export CGO_ENABLED := 0
+export GOFLAGS := $(sort $(shell go env GOFLAGS) -trimpath)
+
 .PHONY: build docs test test-unit test-e2e test-hosts test-release lint lint-config api lock bench fuzz stress
 
 build:
-	CGO_ENABLED=0 go build -trimpath -o bin/solhint-mcp$(EXE) ./cmd/solhint-mcp
+	go build -o bin/solhint-mcp$(EXE) ./cmd/solhint-mcp
 
 test: test-unit test-e2e
 
+# RACE=1 adds the race detector, which needs a C compiler.
 test-unit:
-	go test ./...
+	$(if $(RACE),CGO_ENABLED=1 go test -race,go test) ./...
 
 # The test cache cannot see the binary or the peers, hence -count=1.
 test-e2e: build $(PEERS)
@@ -61,7 +66,7 @@ docs:
 # Linux only, and the race detector needs a C compiler.
 stress: build $(PEERS)
 	go test -tags e2e -count=1 -v ./e2e/stress -calls 10000
-	go build -race -o bin/solhint-mcp-race ./cmd/solhint-mcp
+	CGO_ENABLED=1 go build -race -o bin/solhint-mcp-race ./cmd/solhint-mcp
 	go test -tags e2e -count=1 -v -timeout 30m ./e2e/stress -calls 10000 -binary $(CURDIR)/bin/solhint-mcp-race
 
 FUZZTIME ?= 5m
@@ -92,7 +97,7 @@ bin/golangci-lint$(EXE): tools/go.mod
 # Each of these has a module of its own, so that it is built with the dependencies
 # that its authors chose. They are only run by tests, and compile far sooner unoptimised.
 # The standard library keeps its flags, so that the one compiled for our own build serves.
-BUILD_TOOL = CGO_ENABLED=0 go build -C $(<D) -trimpath -gcflags='all=-N -l -dwarf=false' -gcflags=std= -ldflags='-s -w' -o ../../$@ tool
+BUILD_TOOL = go build -C $(<D) -gcflags='all=-N -l -dwarf=false' -gcflags=std= -ldflags='-s -w' -o ../../$@ tool
 
 bin/goreleaser$(EXE): tools/goreleaser/go.mod
 	$(BUILD_TOOL)

@@ -32,6 +32,28 @@ jobs:
       - run: npm install --global npm@11 # the release tests publish with OIDC
       - run: .ci/run
 
+  # These two have never been run: the project was developed on Linux alone.
+  other-systems:
+    strategy:
+      fail-fast: false
+      matrix:
+        os: [macos-latest, windows-latest]
+    runs-on: ${{ matrix.os }}
+    timeout-minutes: 30
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
+      - uses: actions/setup-go@v6
+        with:
+          go-version: "1.26.8"
+      - uses: actions/setup-node@v5
+        with:
+          node-version: 20
+          package-manager-cache: false
+      - run: go test ./...
+      - run: go run ./cmd/solhint-mcp tools verify-pin -- go run ./cmd/solhint-mcp
+
   image:
     runs-on: ubuntu-latest
     timeout-minutes: 20
