@@ -24,6 +24,7 @@ var suites = []suite{
 	{"startup", benchStartup},
 	{"protobuf", benchProtobuf},
 	{"check", benchCheck},
+	{"since", benchSince},
 	{"calls", benchCalls},
 	{"eslint", benchESLint},
 	{"release", benchRelease},
