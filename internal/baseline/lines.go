@@ -3,14 +3,11 @@ package baseline
 import (
 	"slices"
 	"sort"
-	"strings"
-
-	"github.com/solhint-mcp/solhint-mcp/internal/workspace"
 )
 
 // edit relates the lines of a file's two texts. They count from 0.
 type edit struct {
-	before, after []string
+	before, after text
 	// origin has, for each line after, the same line before, or -1.
 	origin []int
 	// isNone is true for two equal texts, which are not split.
@@ -31,9 +28,9 @@ func compare(before, after string) *edit {
 	if before == after {
 		return &edit{isNone: true}
 	}
-	e := &edit{before: strings.Split(workspace.Decode(before), "\n"), after: strings.Split(workspace.Decode(after), "\n")}
-	e.origin = slices.Repeat([]int{-1}, len(e.after))
-	e.align(0, len(e.before), 0, len(e.after), 0)
+	e := &edit{before: split(before), after: split(after)}
+	e.origin = slices.Repeat([]int{-1}, len(e.after.lines))
+	e.align(0, len(e.before.lines), 0, len(e.after.lines), 0)
 	return e
 }
 
@@ -42,10 +39,10 @@ const maxDepth = 32
 
 // align is a patience diff of two ranges of lines. Unlike the diff that previews use, it does not give up on a file with hundreds of changes.
 func (e *edit) align(oldStart, oldEnd, start, end, depth int) {
-	for ; oldStart < oldEnd && start < end && e.before[oldStart] == e.after[start]; oldStart, start = oldStart+1, start+1 {
+	for ; oldStart < oldEnd && start < end && e.before.lines[oldStart] == e.after.lines[start]; oldStart, start = oldStart+1, start+1 {
 		e.origin[start] = oldStart
 	}
-	for ; oldStart < oldEnd && start < end && e.before[oldEnd-1] == e.after[end-1]; oldEnd, end = oldEnd-1, end-1 {
+	for ; oldStart < oldEnd && start < end && e.before.lines[oldEnd-1] == e.after.lines[end-1]; oldEnd, end = oldEnd-1, end-1 {
 		e.origin[end-1] = oldEnd - 1
 	}
 	if oldStart == oldEnd || start == end || depth == maxDepth {
@@ -68,16 +65,18 @@ type linePair struct{ before, after int }
 func (e *edit) pairs(oldStart, oldEnd, start, end int) []linePair {
 	places, uses := map[string][]int{}, map[string]int{}
 	for i := oldStart; i < oldEnd; i++ {
-		places[e.before[i]] = append(places[e.before[i]], i)
+		places[e.before.lines[i]] = append(places[e.before.lines[i]], i)
 	}
 	var all []linePair
 	for i := start; i < end; i++ {
-		line := e.after[i]
+		line := e.after.lines[i]
 		if uses[line]++; uses[line] <= len(places[line]) {
 			all = append(all, linePair{places[line][uses[line]-1], i})
 		}
 	}
-	unique := slices.DeleteFunc(slices.Clone(all), func(p linePair) bool { return uses[e.after[p.after]] > 1 || len(places[e.after[p.after]]) > 1 })
+	unique := slices.DeleteFunc(slices.Clone(all), func(p linePair) bool {
+		return uses[e.after.lines[p.after]] > 1 || len(places[e.after.lines[p.after]]) > 1
+	})
 	if len(unique) == 0 {
 		return all
 	}
@@ -108,8 +107,8 @@ func longestRun(pairs []linePair) []linePair {
 }
 
 // hunks numbers each changed line, on both sides, by the last unchanged old line before it. An unchanged line has none.
-func (e *edit) hunks() (before, after map[int]int) {
-	before, after = map[int]int{}, map[int]int{}
+func (e *edit) hunks() map[*text]map[int]int {
+	before, after := map[int]int{}, map[int]int{}
 	last := -1
 	passTo := func(end int) {
 		for i := last + 1; i < end; i++ {
@@ -124,14 +123,6 @@ func (e *edit) hunks() (before, after map[int]int) {
 			passTo(origin)
 		}
 	}
-	passTo(len(e.before))
-	return before, after
-}
-
-// squeeze is a line without its white space, or "" if there is no such line.
-func squeeze(lines []string, i int) string {
-	if i < 0 || i >= len(lines) {
-		return ""
-	}
-	return strings.Join(strings.Fields(lines[i]), "")
+	passTo(len(e.before.lines))
+	return map[*text]map[int]int{&e.before: before, &e.after: after}
 }

@@ -2,7 +2,6 @@ package baseline
 
 import (
 	"slices"
-	"strconv"
 	"strings"
 	"unicode"
 
@@ -15,76 +14,95 @@ type matcher struct {
 	isUsed, isOld []bool
 }
 
+// key is the evidence that two findings are one. The zero key matches nothing.
+type key struct {
+	rule, message string
+	line          int
+	code, scope   uint64
+}
+
 // match tells which of a file's findings its old text had too. The surest evidence goes first, so
 // that of two findings that look alike, the one that was added is the one that is left.
 func match(e *edit, old, now []lint.Finding) []bool {
-	if e.isNone && slices.EqualFunc(old, now, func(a, b lint.Finding) bool { return a.Line == b.Line && a.Rule == b.Rule && a.Message == b.Message }) {
-		return slices.Repeat([]bool{true}, len(now))
-	}
 	m := matcher{old: old, now: now, isUsed: make([]bool, len(old)), isOld: make([]bool, len(now))}
-	// The line has stayed.
-	for _, describe := range []func(lint.Finding) string{exactly, roughly} {
-		m.pair(func(f lint.Finding, isOld bool) string {
-			line := f.Line - 1
-			if !isOld {
-				line = e.originOf(line)
-			}
-			return where(line >= 0, strconv.Itoa(line), describe(f))
-		}, nil)
-	}
 	if e.isNone {
+		m.pairStayed(e, func(lint.Finding, *text) uint64 { return 0 })
 		return m.isOld
 	}
-	// It has moved, or has other white space: first with its neighbours, then alone.
-	for _, reach := range []int{3, 1, 0} {
-		m.pair(func(f lint.Finding, isOld bool) string {
-			lines, parts := e.after, []string{roughly(f)}
-			if isOld {
-				lines = e.before
-			}
-			for i := -reach; i <= reach; i++ {
-				parts = append(parts, squeeze(lines, f.Line-1+i))
-			}
-			return where(true, parts...)
-		}, nil)
+	// A diff may take a copy of a function for the function, so findings in the same place of the code go first.
+	for _, scopeOf := range []func(lint.Finding, *text) uint64{
+		func(f lint.Finding, in *text) uint64 { return in.scope(f.Line - 1).statement },
+		func(lint.Finding, *text) uint64 { return 0 },
+	} {
+		m.pairStayed(e, scopeOf)
+		// The line has moved, or has other white space: first with its neighbours, then alone.
+		for _, reach := range []int{3, 1, 0} {
+			m.pair(e, func(f lint.Finding, in *text) key {
+				return key{rule: f.Rule, message: roughly(f.Message), code: in.around(f.Line-1, reach), scope: scopeOf(f, in)}
+			}, nil)
+		}
 	}
 	// It was edited where it stands.
-	oldHunks, hunks := e.hunks()
-	m.pair(func(f lint.Finding, isOld bool) string {
-		hunk, isChanged := hunks[f.Line-1]
-		if isOld {
-			hunk, isChanged = oldHunks[f.Line-1]
+	hunks, verdicts := e.hunks(), map[linePair]bool{}
+	m.pair(e, func(f lint.Finding, in *text) key {
+		if hunk, isChanged := hunks[in][f.Line-1]; isChanged {
+			return key{rule: f.Rule, message: f.Message, line: hunk}
 		}
-		return where(isChanged, strconv.Itoa(hunk), exactly(f))
+		return key{}
 	}, func(was, is lint.Finding) bool {
-		return isSameCode(squeeze(e.before, was.Line-1), squeeze(e.after, is.Line-1), is.Message)
+		lines := linePair{was.Line - 1, is.Line - 1}
+		if _, known := verdicts[lines]; !known {
+			verdicts[lines] = e.isSameCode(lines.before, lines.after)
+		}
+		return verdicts[lines]
 	})
 	// It is about the whole file, whatever line that starts with.
-	m.pair(func(f lint.Finding, _ bool) string { return where(isAboutFile(f), exactly(f)) }, nil)
+	m.pair(e, func(f lint.Finding, _ *text) key {
+		if f.Line <= 1 && f.Column <= 1 && f.Span.End <= f.Span.Start {
+			return key{rule: f.Rule, message: f.Message}
+		}
+		return key{}
+	}, nil)
 	return m.isOld
+}
+
+// pairStayed pairs the findings whose line has stayed: first with the same message, then with other numbers in it.
+func (m *matcher) pairStayed(e *edit, scopeOf func(lint.Finding, *text) uint64) {
+	for _, describe := range []func(string) string{func(message string) string { return message }, roughly} {
+		m.pair(e, func(f lint.Finding, in *text) key {
+			line := f.Line - 1
+			if in == &e.after {
+				line = e.originOf(line)
+			}
+			if line < 0 {
+				return key{}
+			}
+			return key{rule: f.Rule, message: describe(f.Message), line: line, scope: scopeOf(f, in)}
+		}, nil)
+	}
 }
 
 // maxTries bounds the search among findings with one key.
 const maxTries = 50
 
-// pair matches the findings that are left, have the same key other than "", and agree if that is asked.
-func (m *matcher) pair(key func(f lint.Finding, isOld bool) string, agree func(was, is lint.Finding) bool) {
+// pair matches the findings that are left, have the same key, and agree if that is asked.
+func (m *matcher) pair(e *edit, keyOf func(f lint.Finding, in *text) key, agree func(was, is lint.Finding) bool) {
 	if !slices.Contains(m.isOld, false) || !slices.Contains(m.isUsed, false) {
 		return
 	}
-	waiting := map[string][]int{}
+	waiting := map[key][]int{}
 	for i, finding := range m.old {
 		if !m.isUsed[i] {
-			k := key(finding, true)
+			k := keyOf(finding, &e.before)
 			waiting[k] = append(waiting[k], i)
 		}
 	}
-	delete(waiting, "")
+	delete(waiting, key{})
 	for i, finding := range m.now {
 		if m.isOld[i] {
 			continue
 		}
-		k := key(finding, false)
+		k := keyOf(finding, &e.after)
 		queue := waiting[k]
 		if at := slices.IndexFunc(queue[:min(len(queue), maxTries)], func(j int) bool { return agree == nil || agree(m.old[j], finding) }); at >= 0 {
 			m.isOld[i], m.isUsed[queue[at]] = true, true
@@ -94,17 +112,8 @@ func (m *matcher) pair(key func(f lint.Finding, isOld bool) string, agree func(w
 	}
 }
 
-func where(applies bool, parts ...string) string {
-	if !applies {
-		return ""
-	}
-	return strings.Join(parts, "\n")
-}
-
-func exactly(f lint.Finding) string { return f.Rule + " " + f.Message }
-
 // roughly leaves out the numbers of a message, such as another line's, but not the digits of a name.
-func roughly(f lint.Finding) string {
+func roughly(message string) string {
 	inName := false
 	return strings.Map(func(r rune) rune {
 		if unicode.IsDigit(r) && !inName {
@@ -112,26 +121,39 @@ func roughly(f lint.Finding) string {
 		}
 		inName = isNamePart(r)
 		return r
-	}, exactly(f))
+	}, message)
 }
 
 func isNamePart(r rune) bool {
 	return r == '_' || r == '$' || unicode.IsLetter(r) || unicode.IsDigit(r)
 }
 
-// isSameCode reports whether an edited line is still what a message is about: it was only
-// wrapped, joined or given a comment, or it still has the name that the message quotes.
-func isSameCode(was, is, message string) bool {
-	if was != "" && is != "" && (strings.Contains(is, was) || strings.Contains(was, is)) {
+// isSameCode reports whether an edited line is still the same: it was only wrapped, joined or
+// given a comment, or it is in the same block and has two thirds of its words in common.
+func (e *edit) isSameCode(oldLine, line int) bool {
+	was, is := e.before.squeezed(oldLine), e.after.squeezed(line)
+	switch {
+	case was == "" || is == "":
+		return false
+	case strings.Contains(is, was) || strings.Contains(was, is):
 		return true
-	}
-	parts := strings.Split(strings.NewReplacer("'", `"`, "`", `"`).Replace(message), `"`)
-	if len(parts) < 3 || parts[1] == "" || strings.ContainsFunc(parts[1], func(r rune) bool { return !isNamePart(r) }) {
+	case e.before.scope(oldLine).block != e.after.scope(line).block:
 		return false
 	}
-	return strings.Contains(was, parts[1]) && strings.Contains(is, parts[1])
+	oldWords, words := wordsOf(e.before.lines[oldLine]), wordsOf(e.after.lines[line])
+	shared := 0
+	for word := range words {
+		if oldWords[word] {
+			shared++
+		}
+	}
+	return shared > 0 && 3*shared >= 2*max(len(words), len(oldWords))
 }
 
-func isAboutFile(f lint.Finding) bool {
-	return f.Line <= 1 && f.Column <= 1 && f.Span.End <= f.Span.Start
+func wordsOf(line string) map[string]bool {
+	words := map[string]bool{}
+	for word := range strings.FieldsFuncSeq(codeOf(line, new(false)), func(r rune) bool { return !isNamePart(r) }) {
+		words[word] = true
+	}
+	return words
 }
