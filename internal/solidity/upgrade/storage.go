@@ -162,7 +162,7 @@ func (c *comparison) layouts(before, after sema.Layout, mayGrow bool) (problems 
 		switch {
 		case was.isGap() && (len(moved) > 0 || cause >= 0):
 		case was.isGap():
-			p = c.gap(was, is, s)
+			p = c.gap(was, is, s, was == old[len(old)-1])
 		case is == nil:
 			p = c.missing(was, s.newcomerAt(was.start))
 		default:
@@ -233,14 +233,15 @@ func (c *comparison) missing(was, other *variable) problem {
 	return problem{other.Decl, fmt.Sprintf("%s in %s is now called %s", name, was.place(), other.Decl.Name), cure}
 }
 
-// gap accepts a gap that is as it was, or that is shorter or used up and ends where it did.
-func (c *comparison) gap(was, is *variable, s succession) problem {
+// gap accepts a gap that is as it was, or that is shorter or used up and ends where it did. Variables
+// may also take the end of a gap that stays, but as for upgrades-core, not only the end of the last one.
+func (c *comparison) gap(was, is *variable, s succession, isLast bool) problem {
 	name := sema.QualifiedName(was.Decl)
 	lastSlot := new(big.Int).Sub(new(big.Int).Quo(was.end, big.NewInt(slotSize)), big.NewInt(1))
+	if last := s.newcomerAt(new(big.Int).Sub(was.end, big.NewInt(1))); last != nil && last.end.Cmp(was.end) == 0 && (is == nil || !isLast || is.start.Cmp(was.start) != 0) {
+		return problem{}
+	}
 	if is == nil {
-		if last := s.newcomerAt(new(big.Int).Sub(was.end, big.NewInt(1))); last != nil && last.end.Cmp(was.end) == 0 {
-			return problem{}
-		}
 		return problem{nil, fmt.Sprintf("%s is gone, and nothing ends with its last slot, %d", name, lastSlot), "Keep a gap for the slots that are not used"}
 	}
 	if is.end.Cmp(was.end) == 0 {
@@ -258,11 +259,19 @@ func (c *comparison) gap(was, is *variable, s succession) problem {
 	return p
 }
 
+// withoutKinds drops the words that a type's label may have or lack in an annotation.
+func withoutKinds(label string) string {
+	for _, kind := range []string{"contract ", "struct ", "enum "} {
+		label = strings.ReplaceAll(label, kind, "")
+	}
+	return label
+}
+
 // retyped is the zero problem if the new variable reads the old one's data rightly, or says that it means to.
 func (c *comparison) retyped(was, is *variable) problem {
 	oldType := was.Type.Label()
 	keepsSize := new(big.Int).Sub(was.end, was.start).Cmp(new(big.Int).Sub(is.end, is.start)) == 0
-	if keepsSize && annotation(is.Decl, "oz-retyped-from") == oldType {
+	if keepsSize && withoutKinds(annotation(is.Decl, "oz-retyped-from")) == withoutKinds(oldType) {
 		return problem{}
 	}
 	why := c.types(was.Type, is.Type, false)

@@ -28,8 +28,11 @@ func (c *comparison) types(was, is *sema.Type, mayGrow bool) string {
 		return c.fields(was.Decl, is.Decl, mayGrow)
 	case was.Kind == sema.Enum:
 		return members(was.Decl, is.Decl)
-	case was.Kind == sema.ValueType:
-		return c.types(was.Elem, is.Elem, false)
+	case was.Kind == sema.ValueType: // Only its size counts: what the bytes mean is the type's own affair.
+		before, after := c.old.StorageSize(was), c.now.StorageSize(is)
+		if fits = before != nil && after != nil && before.Cmp(after) == 0; !fits {
+			return c.types(was.Elem, is.Elem, false)
+		}
 	case was.Kind == sema.Function:
 		fits = (was.Func.Kind == sema.External) == (is.Func.Kind == sema.External)
 	default:
