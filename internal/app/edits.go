@@ -16,7 +16,7 @@ func (a *App) CheckEdits(ctx context.Context, files []string) ([]lint.File, erro
 	if a.root == nil {
 		return nil, a.rootErr
 	}
-	checker := check.Checker{Root: a.root.Snapshot, Engines: a.checkEngines(Options{NoProjectCode: true}), NativeOnly: true}
+	checker := check.Checker{Root: a.root.Snapshot, Engines: a.checkEngines(Options{NoProjectCode: true}), Quick: true}
 	var paths []string
 	for _, file := range files {
 		name, err := a.root.Rel(file)

@@ -39,8 +39,9 @@ func (e Engine) IsNative() bool {
 type Checker struct {
 	Root    *workspace.Snapshot
 	Engines []Engine
-	// NativeOnly keeps the engines that run other programs idle.
-	NativeOnly bool
+	// Quick is for a check after every edit. It keeps the engines that run other programs idle,
+	// and with since, looks at no file that the change cannot affect.
+	Quick bool
 	// History is nil if checks are not recorded.
 	History *loops.History
 	// Warn is told of trouble that does not affect a result.
@@ -89,7 +90,7 @@ func (c *Checker) Check(ctx context.Context, paths []string, since string, progr
 		}
 		defer past.Close()
 		for _, r := range runs {
-			r.request.Since = past
+			r.request.Since, r.request.OnlyChanged = past, c.Quick
 		}
 	}
 	runAll(ctx, runs, settings, progress)
@@ -127,7 +128,7 @@ func (c *Checker) plan(chosen workspace.Selection, settings config) []*run {
 			r.result.Idle = turnedOff + settings.file
 			continue
 		}
-		if c.NativeOnly && !engine.IsNative() {
+		if c.Quick && !engine.IsNative() {
 			r.result.Idle = lint.ProjectCodeSkipped
 			continue
 		}

@@ -132,11 +132,8 @@ func (o *checkOptions) print(out io.Writer, found *check.Report, project *app.Ap
 		return err
 	}
 	notes := found.LeftOut(o.format != "github") // No pull request needs an annotation for each tool that the project does not use.
-	if hidden := found.HiddenNote(); hidden != "" {
-		notes = append(notes, hidden)
-	}
 	return formatter.Write(out, report.Report{
-		Files: found.Files(), Failures: found.Gaps, Degraded: found.Caveats(), Notes: notes,
+		Files: found.Files(), Failures: found.Gaps, Degraded: found.Caveats(), Notes: notes, Hidden: found.HiddenNote(),
 		Dir: files.Dir(), Scanning: &report.Scanning{Files: files, Rules: project.RuleDocs()},
 	})
 }

@@ -72,6 +72,8 @@ type Request struct {
 	Ignored func(path string) bool
 	// Since, if set, is the revision to compare with, for rules that judge a change.
 	Since Past
+	// OnlyChanged lets an engine that reports on more files than Paths leave out those that no change since then can affect.
+	OnlyChanged bool
 }
 
 // Past is the project at an earlier revision.
@@ -79,6 +81,8 @@ type Past interface {
 	Files() *workspace.Snapshot
 	// PathOf is where one of today's files was then, or "" if it is new.
 	PathOf(path string) string
+	// Holds reports whether the revision has that very text at path. It costs far less than reading the file.
+	Holds(path, text string) bool
 }
 
 // Code is a source that is not read from the project.

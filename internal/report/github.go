@@ -26,6 +26,9 @@ func printGitHub(out *bufio.Writer, report Report) {
 	for _, note := range report.Notes {
 		fmt.Fprintf(out, "::notice title=Not checked::%s\n", escapeData.Replace(note))
 	}
+	if report.Hidden != "" {
+		fmt.Fprintf(out, "::notice title=Old findings::%s\n", escapeData.Replace(report.Hidden))
+	}
 	prefix := folderInCheckout(report.Dir)
 	for _, file := range report.Files {
 		path := escapeProperty.Replace(prefix + file.Path)

@@ -21,6 +21,8 @@ type Report struct {
 	Failures []string
 	// Notes are like Degraded, and tell what was left out on purpose.
 	Notes []string
+	// Hidden, if set, is the sentence that counts the old findings.
+	Hidden string
 	// Dir is the absolute folder that the paths are relative to.
 	Dir string
 	// Scanning applies to the sarif format.

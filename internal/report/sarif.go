@@ -60,6 +60,9 @@ func printSARIF(out *bufio.Writer, report Report) {
 	for _, note := range report.Notes {
 		notifications = append(notifications, object{"level": "note", "message": object{"text": note}})
 	}
+	if report.Hidden != "" {
+		notifications = append(notifications, object{"level": "note", "message": object{"text": report.Hidden}})
+	}
 	run := object{
 		"tool":       object{"driver": object{"name": buildinfo.Name, "version": buildinfo.Version, "rules": rules}},
 		"columnKind": "utf16CodeUnits",

@@ -66,7 +66,7 @@ func (s *scanner) rule(finding lint.Finding) object {
 }
 
 // describe completes a finding's region, which then ends with its line if nothing says otherwise, and gives its fingerprint.
-// That depends on the rule and the line's text, so an alert lasts while lines move. Ask about a file's findings in order.
+// That depends on the file, the rule and the line's text, so an alert lasts while lines move. Ask about a file's findings in order.
 func (s *scanner) describe(file string, finding lint.Finding, at region) (region, object) {
 	if file != s.file || s.seen == nil {
 		text, _ := s.Files.Trusted().ReadText(file) // Without it, the rule and the count tell the findings apart.
@@ -80,7 +80,7 @@ func (s *scanner) describe(file string, finding lint.Finding, at region) (region
 		at.EndLine, at.EndColumn = at.StartLine, max(at.StartColumn, lint.Width(line)+1)
 	}
 	const enough = 1000
-	key := lint.NewKey(finding.Rule, strings.Join(strings.Fields(line[:min(len(line), enough)]), ""))
+	key := lint.NewKey(path.Join(s.prefix, file), finding.Rule, strings.Join(strings.Fields(line[:min(len(line), enough)]), ""))
 	s.seen[key]++
 	return at, object{"primaryLocationLineHash": hex.EncodeToString(key[:8]) + ":" + strconv.Itoa(s.seen[key])}
 }

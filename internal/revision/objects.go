@@ -15,6 +15,7 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"unsafe"
 
 	"github.com/solhint-mcp/solhint-mcp/internal/proc"
 	"github.com/solhint-mcp/solhint-mcp/internal/workspace"
@@ -130,7 +131,7 @@ func isBlob(id, text string) bool {
 		sum = sha256.New()
 	}
 	fmt.Fprintf(sum, "blob %d\x00", len(text))
-	_, _ = io.WriteString(sum, text) // A hash takes everything.
+	sum.Write(unsafe.Slice(unsafe.StringData(text), len(text))) // A hash only reads, and a copy would cost more than the sum.
 	if hex.EncodeToString(sum.Sum(nil)) == id {
 		return true
 	}

@@ -134,6 +134,15 @@ func (p *past) isInstalled(path string, isFolder bool) bool {
 	return isFolder && (p.now.Exists(filepath.Join(path, ".git")) || p.isDependency(p.now.Locate(".", path)))
 }
 
+func (p *past) isInDependency(dir string) bool {
+	for ; len(dir) > len(p.top.path); dir = filepath.Dir(dir) {
+		if p.isDependency(p.now.Locate(".", dir)) {
+			return true
+		}
+	}
+	return false
+}
+
 func (p *past) children(dir *node) map[string]entry {
 	if dir.children == nil && dir.mode == folder && dir.id != "" {
 		var err error
@@ -145,7 +154,7 @@ func (p *past) children(dir *node) map[string]entry {
 	return dir.children
 }
 
-// submodule reads from the submodule's own repository only if its checkout has moved to another commit.
+// submodule spares a git process for a dependency whose checkout has not moved to another commit.
 func (p *past) submodule(path, commit string) *node {
 	gitDir := filepath.Join(path, ".git")
 	if pointer, err := p.now.ReadText(gitDir); err == nil {
@@ -153,7 +162,7 @@ func (p *past) submodule(path, commit string) *node {
 			gitDir = filepath.Join(path, gitDir)
 		}
 	}
-	if head, err := p.now.ReadText(filepath.Join(gitDir, "HEAD")); err != nil || strings.TrimSpace(head) == commit {
+	if head, err := p.now.ReadText(filepath.Join(gitDir, "HEAD")); err != nil || strings.TrimSpace(head) == commit && p.isInDependency(path) {
 		return p.onDisk(path)
 	}
 	// A Git hook has GIT_DIR set to the outer repository.

@@ -68,13 +68,22 @@ func readAll(files *workspace.Snapshot, paths []string) []content {
 		text, _ := files.ReadText(file) // An unreadable file is like no other.
 		c := content{path: file, lines: map[string]bool{}}
 		for line := range strings.Lines(text) {
-			if line = strings.TrimSpace(line); !c.lines[line] {
+			if line = essence(line); !c.lines[line] {
 				c.lines[line], c.size = true, c.size+len(line)
 			}
 		}
 		contents[i] = c
 	}
 	return contents
+}
+
+// essence is a line without its indentation, and without the folders of a quoted path, which change when a file moves.
+func essence(line string) string {
+	line = strings.TrimSpace(line)
+	if quote, slash := strings.IndexAny(line, `"'`), strings.LastIndexByte(line, '/'); 0 <= quote && quote < slash && !strings.Contains(line[quote:slash], " ") {
+		return line[:quote+1] + line[slash+1:]
+	}
+	return line
 }
 
 // pair gives each file that has gone to the one most like it, if they share half of their text.

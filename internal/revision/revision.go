@@ -122,27 +122,30 @@ func (r *Revision) Files() *workspace.Snapshot { return r.then }
 
 // PathOf is where one of today's files was in the commit, or "" if it is not known to have been there.
 func (r *Revision) PathOf(file string) string {
-	if r.has(file) {
+	if r.blobOf(file) != "" {
 		return file
 	}
 	return r.renames.from(r.now.ID(file))
 }
 
-// IsUnchanged reports whether a file has the text that it had in the commit.
-func (r *Revision) IsUnchanged(file string) bool {
-	old := r.PathOf(file)
-	if old == "" {
-		return false
-	}
-	before, oldErr := r.then.ReadText(old)
-	after, err := r.now.ReadText(file)
-	return oldErr == nil && err == nil && before == after
+// Holds reports whether the commit has that text in a file, but for the line endings of a checkout.
+func (r *Revision) Holds(file, text string) bool {
+	id := r.blobOf(file)
+	return id != "" && isBlob(id, text)
 }
 
-// has reports whether the commit itself holds a file.
-func (r *Revision) has(file string) bool {
-	n := r.past.follow(r.now.Abs(file))
-	return n != nil && n.store != nil && n.mode.IsRegular()
+// IsUnchanged reports whether a file, which may have been renamed, has the text that it had in the commit.
+func (r *Revision) IsUnchanged(file string) bool {
+	text, err := r.now.ReadFile(file)
+	return err == nil && r.Holds(r.PathOf(file), text)
+}
+
+// blobOf is the id of a file that the commit itself holds, or "".
+func (r *Revision) blobOf(file string) string {
+	if n := r.past.follow(r.now.Abs(file)); n != nil && n.store != nil && n.mode.IsRegular() {
+		return n.id
+	}
+	return ""
 }
 
 // TakeProblems lists what of the commit could not be read since it was last asked, each with its cure.

@@ -11,8 +11,8 @@ import (
 
 // caveats says what could not be judged. Loaded lists the checked files, and then all that they import.
 // Unbuilt names the broken files outside the build, skipped the functions that were too large for the bug rules,
-// and unjudged the contracts that could not be compared with their old selves.
-func (r *run) caveats(files []lint.File, checked, loaded, unbuilt, skipped, unjudged []string) []string {
+// and doubts are those of the comparison with an old revision.
+func (r *run) caveats(files []lint.File, checked, loaded, unbuilt, skipped, doubts []string) []string {
 	caveats := r.code.Gaps(loaded)
 	isChecked := map[string]bool{}
 	for _, name := range checked {
@@ -33,9 +33,7 @@ func (r *run) caveats(files []lint.File, checked, loaded, unbuilt, skipped, unju
 	if len(skipped) > 0 {
 		caveats = append(caveats, "too large or too deeply nested to be analysed in full for bugs: "+report.Some(skipped))
 	}
-	if len(unjudged) > 0 {
-		caveats = append(caveats, "not compared in full with the old storage or interface, as part of the code is unknown: "+report.Some(unjudged))
-	}
+	caveats = append(caveats, doubts...)
 	if !slices.ContainsFunc(files, func(file lint.File) bool {
 		return slices.ContainsFunc(file.Findings, func(f lint.Finding) bool { return f.Class >= lint.CompileError })
 	}) {

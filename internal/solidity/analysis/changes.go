@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/solhint-mcp/solhint-mcp/internal/lint"
+	"github.com/solhint-mcp/solhint-mcp/internal/report"
 	"github.com/solhint-mcp/solhint-mcp/internal/solidity/codebase"
 	"github.com/solhint-mcp/solhint-mcp/internal/solidity/project"
 	"github.com/solhint-mcp/solhint-mcp/internal/solidity/sema"
@@ -37,23 +38,47 @@ func (r *run) changeRuleLeftOut() []string {
 	}
 }
 
-// judgeChanges compares the contracts of a deployed file with their old selves. It also names those that it could not judge in full.
-func (r *run) judgeChanges(w *worker, unit *sema.Unit) (findings []lint.Finding, unjudged []string) {
+// judgement is the outcome of comparing one file with its past.
+type judgement struct {
+	findings []lint.Finding
+	// unjudged names the contracts that depend on unknown code, and repinned the packages whose old code is not there.
+	unjudged, repinned []string
+}
+
+func (j *judgement) add(contract *syntax.Node, level lint.Severity, found []lint.Finding, whole bool) {
+	for _, finding := range found {
+		finding.Severity = level
+		j.findings = append(j.findings, finding)
+	}
+	if !whole && !slices.Contains(j.unjudged, contract.Name) {
+		j.unjudged = append(j.unjudged, contract.Name)
+	}
+}
+
+// doubtsOf says what the comparisons could not see.
+func doubtsOf(judged []judgement) (doubts []string) {
+	var unjudged, repinned []string
+	for _, j := range judged {
+		unjudged, repinned = append(unjudged, j.unjudged...), append(repinned, j.repinned...)
+	}
+	if len(unjudged) > 0 {
+		doubts = append(doubts, "not compared in full with the old storage or interface, as part of the code is unknown: "+report.Some(unjudged))
+	}
+	if slices.Sort(repinned); len(repinned) > 0 {
+		doubts = append(doubts, "storage-layout cannot see what the new version of "+report.Some(slices.Compact(repinned))+
+			" does to the bases, since Git does not keep the old one; compare the two builds with upgrades-core")
+	}
+	return doubts
+}
+
+// judgeChanges compares the contracts of a deployed file with their old selves.
+func (r *run) judgeChanges(w *worker, unit *sema.Unit) (j judgement) {
 	storage, abi := r.levelOf(upgrade.StorageLayout), r.levelOf(upgrade.ABIBreak)
 	if storage == lint.Off && abi == lint.Off || !r.isDeployed(unit.Path) {
-		return nil, nil
+		return j
 	}
 	for _, decl := range unit.All(syntax.Contract) {
 		now := upgrade.Contract{Program: w.program, Decl: decl}
-		judge := func(level lint.Severity, found []lint.Finding, whole bool) {
-			for _, finding := range found {
-				finding.Severity = level
-				findings = append(findings, finding)
-			}
-			if !whole {
-				unjudged = append(unjudged, decl.Name)
-			}
-		}
 		// A contract may have lost what made it upgradeable. The old revision is not read for every importer just for that.
 		isUpgradeable := now.IsUpgradeable()
 		checksStorage := storage != lint.Off && (isUpgradeable || r.isAsked[unit.Path] && now.HasState())
@@ -63,26 +88,27 @@ func (r *run) judgeChanges(w *worker, unit *sema.Unit) (findings []lint.Finding,
 		old := r.oldSelf(w, now, isUpgradeable || abi != lint.Off)
 		if abi != lint.Off && old.Decl != nil {
 			found, whole := upgrade.ABI(old, now, func(base *syntax.Node) bool { return r.getsFindings(w, base) })
-			judge(abi, found, whole)
+			j.add(decl, abi, found, whole)
 		}
 		if !checksStorage {
 			continue
 		}
 		if _, name := now.Predecessor(); name != "" && (old.Decl == nil || !old.HasPredecessor(name)) {
 			predecessor := r.predecessor(w, now)
-			if judge(storage, nil, predecessor.Decl != nil); predecessor.Decl != nil && predecessor.Decl != old.Decl {
+			if j.add(decl, storage, nil, predecessor.Decl != nil); predecessor.Decl != nil && predecessor.Decl != old.Decl {
 				found, whole := upgrade.Storage(predecessor, now)
-				judge(storage, found, whole)
+				j.add(decl, storage, found, whole)
 			}
 		}
 		// No proxy can hold the data of a contract that becomes upgradeable only now, unless the tag says that one does.
 		if old.Decl != nil && (old.IsUpgradeable() || now.IsMarked()) {
 			found, whole := upgrade.Storage(old, now)
-			judge(storage, found, whole)
+			j.add(decl, storage, found, whole)
+			j.repinned = append(j.repinned, r.repinned(old)...)
 		}
 	}
-	lint.Locate(findings)
-	return findings, slices.Compact(unjudged)
+	lint.Locate(j.findings)
+	return j
 }
 
 func (r *run) isDeployed(file string) bool { return r.code.Layout.Role(file) == project.Source }

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"runtime"
 	"slices"
+	"sync"
 	"sync/atomic"
 
 	"github.com/solhint-mcp/solhint-mcp/internal/lint"
@@ -25,6 +26,8 @@ type run struct {
 	// past is nil unless the request has an earlier revision. isAsked then holds the identities of the requested files.
 	past    *codebase.Codebase
 	isAsked map[string]bool
+	// pins keeps the results of changedPins.
+	pins sync.Map
 	// idle holds the workers that no goroutine is using.
 	idle chan *worker
 }
@@ -63,7 +66,7 @@ func (r *run) lint(inFull bool) (lint.Result, error) {
 		}
 	}
 	if inFull && !r.onlyBugs {
-		for _, importer := range r.code.Importers(identities) {
+		for _, importer := range r.importers(identities) {
 			if r.request.Ignored == nil || !r.request.Ignored(importer) {
 				files, identities = append(files, lint.File{Path: importer}), append(identities, importer)
 			}
@@ -71,7 +74,7 @@ func (r *run) lint(inFull bool) (lint.Result, error) {
 	}
 	loaded := r.code.Load(identities)
 	var done atomic.Int64
-	skipped, unjudged := make([][]string, len(files)), make([][]string, len(files))
+	skipped, judged := make([][]string, len(files)), make([]judgement, len(files))
 	errs := parallel.Each(r.ctx, len(files), func(i int) error {
 		if r.request.Progress != nil {
 			defer func() { r.request.Progress(int(done.Add(1)), len(files)) }()
@@ -91,9 +94,8 @@ func (r *run) lint(inFull bool) (lint.Result, error) {
 			found := r.findBugs(w, unit)
 			files[i].Findings, skipped[i] = append(files[i].Findings, found.Findings...), found.Skipped
 		}
-		var broken []lint.Finding
-		broken, unjudged[i] = r.judgeChanges(w, unit)
-		files[i].Findings = append(files[i].Findings, broken...)
+		judged[i] = r.judgeChanges(w, unit)
+		files[i].Findings = append(files[i].Findings, judged[i].findings...)
 		r.rest(w) // Not after a panic, which may leave it half changed.
 		return nil
 	})
@@ -107,7 +109,7 @@ func (r *run) lint(inFull bool) (lint.Result, error) {
 			result.Files = append(result.Files, file)
 		}
 	}
-	result.Caveats = r.caveats(result.Files, identities, loaded, unbuilt, slices.Concat(skipped...), slices.Concat(unjudged...))
+	result.Caveats = r.caveats(result.Files, identities, loaded, unbuilt, slices.Concat(skipped...), doubtsOf(judged))
 	return result, nil
 }
 

@@ -117,9 +117,12 @@ func (c *Codebase) Parse(files []string) {
 	})
 }
 
+// WithImports lists files, and then all that they import.
+func (c *Codebase) WithImports(files []string) []string { return c.spread(files, c.imported) }
+
 // Load parses files and all that they import, and lists them, the given ones first.
 func (c *Codebase) Load(files []string) []string {
-	reached := c.spread(files, c.imported)
+	reached := c.WithImports(files)
 	c.Parse(reached)
 	return reached
 }

@@ -74,7 +74,7 @@ func (c *Codebase) isListed(name string) bool {
 
 // Dependencies lists the files that the project's own import, however indirectly, and that are not its own.
 func (c *Codebase) Dependencies() []string {
-	return c.spread(c.Files(), c.imported)[len(c.Files()):]
+	return c.WithImports(c.Files())[len(c.Files()):]
 }
 
 // Mentions reports whether word appears in the text of a file.

@@ -63,12 +63,13 @@ type Unit struct {
 	*syntax.File
 	Path string
 
-	program  *Program
-	index    int
-	versions version.Range
-	imported map[*syntax.Node]*Unit
-	closure  *closure
-	names    map[string]Found
+	program *Program
+	index   int
+	// pragmas and versions are nil until they are needed.
+	pragmas, versions version.Range
+	imported          map[*syntax.Node]*Unit
+	closure           *closure
+	names             map[string]Found
 	// isIndexed is true once the unit is among the program's declarers.
 	isIndexed bool
 	// skipped holds the words of the declarations that did not parse.
@@ -170,8 +171,16 @@ func (u *Unit) Versions() version.Range {
 	return u.versions
 }
 
-// MayPredate reports whether a compiler older than v may build the file.
-func (u *Unit) MayPredate(v version.Version) bool { return u.Versions().Min() < v }
+// MayPredate reports whether a compiler older than v may build the file. Its own
+// pragmas mostly settle that, which saves searching the project for its importers.
+func (u *Unit) MayPredate(v version.Version) bool {
+	if u.versions == nil && u.pragmas == nil {
+		if u.pragmas, _ = Pragmas(u.File); len(u.pragmas) == 0 {
+			u.pragmas = version.From(0)
+		}
+	}
+	return (u.versions != nil || u.pragmas.Min() < v) && u.Versions().Min() < v
+}
 
 // Predates reports whether only compilers older than v may build the file.
 func (u *Unit) Predates(v version.Version) bool { return !u.Versions().Reaches(v) }
