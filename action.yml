@@ -11,6 +11,9 @@ inputs:
   working-directory:
     description: The project's root, with its dependencies installed.
     default: .
+  since:
+    description: A Git ref, such as origin/main. Only what is new since then is reported. Check out with fetch-depth 0.
+    default: ""
   format:
     description: github, text, json or sarif.
     default: github
@@ -45,12 +48,15 @@ runs:
       working-directory: ${{ inputs.working-directory }}
       env:
         PATHS: ${{ inputs.paths }}
+        SINCE: ${{ inputs.since }}
         FORMAT: ${{ inputs.format }}
         OUTPUT: ${{ inputs.output }}
         PRIORITY: ${{ inputs.fail-on-priority }}
         NO_PROJECT_CODE: ${{ inputs.no-project-code }}
       run: |
-        args=(check "--format=$FORMAT" "--fail-on-priority=$PRIORITY" "--no-project-code=$NO_PROJECT_CODE" --)
+        args=(check "--format=$FORMAT" "--fail-on-priority=$PRIORITY" "--no-project-code=$NO_PROJECT_CODE")
+        if [ -n "$SINCE" ]; then args+=("--since=$SINCE"); fi
+        args+=(--)
         while read -r path; do
           if [ -n "$path" ]; then args+=("$path"); fi
         done <<< "${PATHS//$'\r'/}"

@@ -91,6 +91,12 @@ func TestAction(t *testing.T) {
 	if out.Code != 0 || strings.Count(p.read("out.sarif"), `"ruleId"`) != 3 {
 		t.Errorf("got %+v", out)
 	}
+	p.must(harness.Commit(p.path("web")))
+	harness.WriteFiles(t, p.dir, files{"web/d.js": "eval(d);\ndebugger;"})
+	out = p.runAction(runnerTemp, map[string]string{"working-directory": "web", "since": "main"})
+	if out.Code != 1 || !strings.Contains(out.Stdout, "file=web/d.js,line=1") || strings.Count(out.Stdout, "file=") != 1 {
+		t.Errorf("got %+v", out)
+	}
 }
 
 // withHome gives the project a home folder that holds contents.
