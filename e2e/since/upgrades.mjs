@@ -1,7 +1,8 @@
 // Asks the real upgrades-core whether each contract of one set of sources can be upgraded to its namesake in another.
-// The input is a list of { Before, After }, each from path to text. The output has, for each, a map from "path:Name" to the verdict.
+// The input is { before, after }, each from path to text. The output is a map from "path:Name" to the verdict.
 import { readFileSync } from "node:fs";
 import upgrades from "@openzeppelin/upgrades-core";
+import { unfoldStorageLayout } from "@openzeppelin/upgrades-core/dist/validate/query.js";
 import solc from "solc";
 
 const version = solc.version().split("+")[0];
@@ -25,18 +26,15 @@ function layouts(files) {
     contract.evm = { bytecode: { object: "", linkReferences: {} }, methodIdentifiers: {} };
   }
   const data = upgrades.validate(output, upgrades.solcInputOutputDecoder(input, output), version, input, namespaced);
-  return new Map(Object.keys(data).map((name) => [name, upgrades.unfoldStorageLayout(data, name)]));
+  return new Map(Object.keys(data).map((name) => [name, unfoldStorageLayout(data, name)]));
 }
 
-function verdicts({ Before, After }) {
-  const before = layouts(Before);
-  const found = {};
-  for (const [name, layout] of layouts(After)) {
-    if (!before.has(name)) continue;
+const sets = JSON.parse(readFileSync(0, "utf8"));
+const before = layouts(sets.before);
+const verdicts = [...layouts(sets.after)]
+  .filter(([name]) => before.has(name))
+  .map(([name, layout]) => {
     const report = upgrades.getStorageUpgradeReport(before.get(name), layout, options);
-    found[name] = { Safe: report.ok, Why: report.ops.map((op) => op.kind).join(" ") };
-  }
-  return found;
-}
-
-console.log(JSON.stringify(JSON.parse(readFileSync(0, "utf8")).map(verdicts)));
+    return [name, { safe: report.ok, why: report.ops.map((op) => op.kind).join(" ") }];
+  });
+console.log(JSON.stringify(Object.fromEntries(verdicts)));

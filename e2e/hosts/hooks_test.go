@@ -1,0 +1,46 @@
+//go:build e2e && hosts && linux
+
+package hosts_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/solhint-mcp/solhint-mcp/e2e/harness"
+)
+
+func TestTheHostsRunTheHookAndTellTheirModel(t *testing.T) {
+	t.Parallel()
+	program := func(name string) string { return harness.Repo("e2e", "hosts", "node_modules", ".bin", name) }
+	for host, command := range map[string][]string{
+		"codex": {program("codex"), "exec", "--sandbox=workspace-write", "Write it."},
+		"gemini": {
+			"env", "GEMINI_API_KEY=none", "GOOGLE_GEMINI_BASE_URL=http://127.0.0.1:8000",
+			program("gemini"), "--approval-mode=auto_edit", "--model=gemini-2.5-pro", "--prompt=Write it.",
+		},
+	} {
+		m := newMachine(t)
+		harness.WriteFiles(t, m.home, map[string]string{
+			".gemini/settings.json": `{"security": {"auth": {"selectedType": "gemini-api-key"}}, "privacy": {"usageStatisticsEnabled": false}}`,
+			".codex/config.toml": "model = 'gpt-5.5'\nmodel_provider = 'scripted'\nanalytics.enabled = false\n" +
+				"model_providers.scripted = {name = 'scripted', base_url = 'http://127.0.0.1:8000'}\n" +
+				fmt.Sprintf("[projects.%q]\ntrust_level = 'trusted'\n", m.project),
+		})
+		if err := harness.Commit(m.project); err != nil {
+			t.Fatal(err)
+		}
+		if output, code := m.run(harness.Binary(), "init", "--hooks", "--yes", "--client", host); code != 0 {
+			t.Fatal(output)
+		}
+		if host == "codex" {
+			if output, code := m.run("node", harness.Repo("e2e", "hosts", "trust.mjs"), program(host)); code != 0 {
+				t.Fatal(output)
+			}
+		}
+		output, _ := m.run(append([]string{"timeout", "120", "node", harness.Repo("e2e", "hosts", "model.mjs"), "contracts/B.sol", "contract B { Missing m; }"}, command...)...)
+		if !strings.Contains(output, `\ncontracts/B.sol:1:14 error solc-7920`) {
+			t.Errorf("%s did not tell its model; the output ends: %s", host, output[max(len(output)-3000, 0):])
+		}
+	}
+}

@@ -1,0 +1,183 @@
+//go:build e2e
+
+package since_test
+
+import (
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/aymanbagabas/go-udiff"
+
+	"github.com/solhint-mcp/solhint-mcp/e2e/harness"
+	"github.com/solhint-mcp/solhint-mcp/internal/solidity/upgrade/upgradetest"
+)
+
+const noSolhint = `{"engines": {"solhint": false}}`
+
+// verdict is upgrades-core's on one contract.
+type verdict struct {
+	Safe bool
+	Why  string
+}
+
+// compareVerdicts commits before, writes after, and holds our verdict on each contract that counts against that of upgrades-core.
+func compareVerdicts(t *testing.T, before, after files, counts func(contract string) bool) (verdicts map[string]verdict) {
+	r := newFolder(t, files{"solhint-mcp.config.json": noSolhint})
+	r.in("src").write(before)
+	r.commit()
+	r.remove("src")
+	r.in("src").write(after)
+	unsafe := map[string]string{}
+	for _, f := range r.check("--since", "HEAD") {
+		if f.rule == "storage-layout" {
+			unsafe[strings.TrimPrefix(f.file, "src/")+":"+strings.Fields(f.message)[1]] = f.message
+		}
+	}
+	input, err := json.Marshal(map[string]files{"before": before, "after": after})
+	r.must(err)
+	out := harness.RunWithInput(t, harness.Repo("e2e", "since"), string(input), "node", "upgrades.mjs")
+	if err := json.Unmarshal([]byte(out.Stdout), &verdicts); err != nil {
+		t.Fatal(err, out.Stderr)
+	}
+	refused := 0
+	for contract, theirs := range verdicts {
+		if !counts(contract) {
+			delete(verdicts, contract)
+		} else if theirs.Safe != (unsafe[contract] == "") {
+			file, _, _ := strings.Cut(contract, ":")
+			t.Errorf("%s: upgrades-core says %+v, and we say %q\n%s", contract, theirs, unsafe[contract], udiff.Unified("before", "after", before[file], after[file]))
+		} else if !theirs.Safe {
+			refused++
+		}
+	}
+	t.Logf("%d contracts, of which both refuse %d", len(verdicts), refused)
+	if refused == 0 || refused == len(verdicts) {
+		t.Error("one verdict would do for all")
+	}
+	return verdicts
+}
+
+func isC(contract string) bool { return strings.HasSuffix(contract, ":C") }
+
+func TestPairsOfLayoutsGetTheVerdictOfUpgradesCore(t *testing.T) {
+	t.Parallel()
+	before, after := files{}, files{}
+	// It gives no verdict on a recursive type.
+	pairs := slices.DeleteFunc(upgradetest.Pairs(), func(pair upgradetest.Pair) bool { return strings.Contains(pair.Title, "recursive") })
+	for i, pair := range pairs {
+		name := fmt.Sprint("P", i, ".sol")
+		before[name], after[name] = pair.Before, pair.After
+	}
+	verdicts := compareVerdicts(t, before, after, isC)
+	for i, pair := range pairs {
+		if theirs, ok := verdicts[fmt.Sprint("P", i, ".sol:C")]; !ok || theirs.Safe != pair.Safe {
+			t.Errorf("P%d, %s: upgrades-core says %+v", i, pair.Title, theirs)
+		}
+	}
+}
+
+func TestTwoReleasesGetTheVerdictsOfUpgradesCore(t *testing.T) {
+	t.Parallel()
+	read := func(peer string) files {
+		sources, err := harness.ReadSolidity(peer)
+		if err != nil {
+			t.Fatal(err)
+		}
+		release := files{}
+		for name, text := range sources {
+			release[strings.TrimPrefix(name, peer+"/")] = text
+		}
+		return release
+	}
+	compareVerdicts(t, read("upgradeable-4.8"), read("upgradeable-4.9"), func(string) bool { return true })
+}
+
+const initializer = "modifier initializer() { _; } function initialize() external initializer {}"
+
+func TestAChangeToABaseIsSeenInItsHeirs(t *testing.T) {
+	t.Parallel()
+	r := newRepository(t, files{
+		"src/Base.sol":     contract("abstract contract Base", "address owner;"),
+		"src/Vault.sol":    contract(`import "./Base.sol"; contract Vault is Base`, "uint256 total;", initializer),
+		"src/Plain.sol":    contract(`import "./Base.sol"; contract Plain is Base`, "uint256 total;"),
+		"test/Vault.t.sol": contract(`import "../src/Vault.sol"; contract Harness is Vault`, "uint256 calls;"),
+	})
+	r.write(files{"src/Base.sol": contract("abstract contract Base", "address owner;", "uint256 fee;")})
+	found := r.check("--since", "HEAD", "src/Base.sol")
+	if len(found) != 1 || found[0].String() != "src/Vault.sol:1 storage-layout" {
+		t.Fatal(found)
+	}
+	harness.Contains(t, found[0].message, "fee is inserted, so total moves from slot 1 to slot 2")
+	if found := r.check(); len(found) > 0 {
+		t.Errorf("with no since: %v", found)
+	}
+	r.write(files{"solhint-mcp.config.json": `{"rules": {"storage-layout": "off"}}`})
+	r.expect("HEAD")
+}
+
+func TestAContractIsFollowedToAnotherFileOrName(t *testing.T) {
+	t.Parallel()
+	const old, shifted = "uint256 a;", "uint256 b; uint256 a;"
+	for title, after := range map[string]files{
+		"a renamed file":     {"New.sol": contract("contract Vault", shifted, initializer)},
+		"another file":       {"Vault.sol": contract("contract Other"), "New.sol": contract("contract Vault", shifted, initializer)},
+		"a renamed contract": {"Vault.sol": contract("contract Safe", shifted, initializer)},
+		"a second version": {
+			"Vault.sol": contract("contract Vault", old, initializer),
+			"V2.sol":    contract("/** @custom:oz-upgrades-from Vault */ contract V2", shifted),
+		},
+	} {
+		r := newRepository(t, files{"Vault.sol": contract("contract Vault", old, initializer)})
+		r.remove("Vault.sol")
+		r.write(after)
+		if found := r.check("--since", "HEAD"); len(found) != 1 || !strings.Contains(found[0].message, "a moves from slot 0 to slot 1") {
+			t.Errorf("%s: %v", title, found)
+		}
+	}
+}
+
+func TestABaseInASubmoduleThatHasMovedIsReadFromItsOldCommit(t *testing.T) {
+	t.Parallel()
+	library := newRepository(t, files{"src/Base.sol": contract("abstract contract Base", "address owner;", initializer)})
+	r := newRepository(t, files{"foundry.toml": "", "src/Vault.sol": contract(`import "base/Base.sol"; contract Vault is Base`, "uint256 total;")})
+	r.git("-c", "protocol.file.allow=always", "submodule", "add", library.dir, "lib/base")
+	r.commit()
+	r.expect("HEAD")
+	r.write(files{"lib/base/src/Base.sol": contract("abstract contract Base", "address owner;", "uint256 fee;", initializer)})
+	r.in("lib/base").commit()
+	r.expect("HEAD", "src/Vault.sol:1 storage-layout")
+}
+
+func TestANewVersionOfAnInstalledBaseIsSaidToBeUnseen(t *testing.T) {
+	t.Parallel()
+	for name, pin := range (files{
+		"package.json":      "{\"dependencies\": {\n  \"@acme/base\": \"^1.0.0\",\n  \"@acme/base-x\": \"^2.0.0\"\n}}",
+		"package-lock.json": "{\"packages\": {\n\"node_modules/@acme/base\": {\n  \"version\": \"1.0.0\"\n},\n\"node_modules/x\": {\n  \"version\": \"2.0.0\"\n}}}",
+		"pnpm-lock.yaml":    "packages:\n  '@acme/base@1.0.0':\n    resolution: {}\n  x@2.0.0:\n    resolution: {}\n",
+		"yarn.lock":         "\"@acme/base@^1\":\n  version \"1.0.0\"\n\nx@^2:\n  version \"2.0.0\"\n",
+	}) {
+		r := newRepository(t, files{
+			name: pin, ".gitignore": "node_modules",
+			"node_modules/@acme/base/Base.sol": contract("abstract contract Base", initializer),
+			"contracts/Vault.sol":              contract(`import "@acme/base/Base.sol"; contract Vault is Base`, "uint256 total;"),
+		})
+		for version, want := range map[string]bool{"2.0.0": false, "1.0.0": true} {
+			r.write(files{name: strings.Replace(pin, version, "3.0.0", 1)})
+			if out := r.run("check", "--since", "HEAD"); strings.Contains(out.Stdout, "new version of @acme/base ") != want {
+				t.Errorf("%s, with %s changed: %+v", name, version, out)
+			}
+		}
+	}
+}
+
+func TestABIBreakIsOffUntilTheConfigTurnsItOn(t *testing.T) {
+	t.Parallel()
+	r := newRepository(t, files{"A.sol": contract("contract A", "event Paid(uint256 sum);", "function pay(uint256) external {}")})
+	r.write(files{"A.sol": contract("contract A", "function pay(uint256, address) external {}")})
+	r.expect("HEAD")
+	r.write(files{"solhint-mcp.config.json": `{"rules": {"abi-break": "warning"}}`})
+	r.expect("HEAD", "A.sol:1 abi-break", "A.sol:2 abi-break")
+}
