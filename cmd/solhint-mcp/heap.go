@@ -9,6 +9,8 @@ import (
 
 const (
 	heapFloor = 32 << 20
+	// A check keeps every tree until it ends, so an early collection would free little.
+	checkHeapFloor = 104 << 20
 	// goHeapFloor is where Go collects first with GOGC=100. It scales with GOGC.
 	goHeapFloor = 4 << 20
 	// Near heapCeiling, the heap grows between collections by as little as leastGrowth percent.
@@ -16,17 +18,21 @@ const (
 	leastGrowth = 30
 )
 
-// raiseHeapFloor collects garbage no sooner than at heapFloor. What a linter
+// raiseHeapFloor collects garbage no sooner than at a floor that suits the command. What a linter
 // allocates for a file is garbage at once, so the live heap stays tiny, and Go
 // would collect every few files. Large heaps keep Go's usual pace, and huge ones are collected sooner.
-func raiseHeapFloor() {
-	if os.Getenv("GOGC") == "" {
-		paceCollector(0)
+func raiseHeapFloor(args []string) {
+	switch {
+	case os.Getenv("GOGC") != "":
+	case len(args) > 0 && args[0] == "check":
+		paceCollector(checkHeapFloor, 0)
+	default:
+		paceCollector(heapFloor, 0)
 	}
 }
 
-func paceCollector(live uint64) {
-	growth := heapFloor * 100 / max(live, goHeapFloor)
+func paceCollector(floor, live uint64) {
+	growth := floor * 100 / max(live, goHeapFloor)
 	if live > goHeapFloor {
 		growth = max(growth, min(200, heapCeiling*100/live), 100+leastGrowth) - 100
 	}
@@ -35,6 +41,6 @@ func paceCollector(live uint64) {
 	runtime.AddCleanup(new([64]byte), func(struct{}) {
 		sample := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 		metrics.Read(sample)
-		paceCollector(sample[0].Value.Uint64())
+		paceCollector(floor, sample[0].Value.Uint64())
 	}, struct{}{})
 }

@@ -1,6 +1,8 @@
 package bugs
 
 import (
+	"slices"
+
 	"github.com/solhint-mcp/solhint-mcp/internal/solidity/flow"
 	"github.com/solhint-mcp/solhint-mcp/internal/solidity/sema"
 	"github.com/solhint-mcp/solhint-mcp/internal/solidity/syntax"
@@ -51,16 +53,36 @@ func (f *contractFacts) addGates(t *flow.Trace) {
 		}
 	}
 	// A signature or a proof is as good as what it is checked against.
-	eachTest(t, flow.FromSigner|flow.FromSender, func(s *flow.Step, test flow.Test) {
-		trusted := test.A.Bare()
-		if trusted.Op != flow.Load || !test.IsAffirmed() || trusted.Has(flow.AboutSender) {
-			return
+	for s := range t.All(flow.Assume) {
+		mayBeProof := s.Value.Has(flow.FromSender) && s.Value.Has(flow.FromInput) && slices.ContainsFunc(t.Loads, isRoot)
+		if !s.Value.Has(flow.FromState) || !s.Value.Has(flow.FromSigner) && !mayBeProof {
+			continue
 		}
-		isRoot := trusted.Type != nil && trusted.Type.Kind == sema.FixedBytes && test.B.Has(flow.FromSender) && test.B.Has(flow.FromInput)
-		if trusted.From == flow.FromState && (isRoot || test.B.Has(flow.FromSigner)) || trusted.Has(flow.FromSigner) && isFlag(trusted) {
-			f.addGate(flow.Check{Step: s, Against: trusted, IsList: trusted.Has(flow.FromSigner)})
+		for _, test := range flow.Tests(s.Value, s.Truth) {
+			for _, side := range test.Sides() {
+				if trusted := side.A.Bare(); side.IsAffirmed() && vouches(trusted, side.B) {
+					f.addGate(flow.Check{Step: s, Against: trusted, IsList: trusted.Has(flow.FromSigner)})
+				}
+			}
 		}
-	})
+	}
+}
+
+// vouches reports whether stored is a signer, a list of signers or a Merkle root, given what it is compared with.
+func vouches(stored, other *flow.Value) bool {
+	switch {
+	case stored.Op != flow.Load || stored.Has(flow.AboutSender):
+		return false
+	case stored.Has(flow.FromSigner):
+		return isFlag(stored)
+	case other.Has(flow.FromSigner):
+		return stored.From == flow.FromState
+	}
+	return isRoot(stored) && other.Has(flow.FromSender) && other.Has(flow.FromInput)
+}
+
+func isRoot(load *flow.Value) bool {
+	return load.From == flow.FromState && load.Type != nil && load.Type.Kind == sema.FixedBytes
 }
 
 func (f *contractFacts) addGate(check flow.Check) {

@@ -48,7 +48,7 @@ func newSource(text string) *source {
 
 // size allows for the tree, whether or not it has been made.
 func (s *source) size() int {
-	const smallestTree, perByte = 48 << 10, 8
+	const smallestTree, perByte = 16 << 10, 8
 	if s == nil {
 		return 0
 	}

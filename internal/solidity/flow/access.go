@@ -68,12 +68,38 @@ func (t *Trace) Entrance() Access {
 	return exits
 }
 
+// verdict is whom a condition lets through.
+type verdict struct {
+	level Access
+	// bySetting is true if it holds only while the contract is set up in some way.
+	bySetting bool
+}
+
+func (a verdict) and(b verdict) verdict {
+	return verdict{max(a.level, b.level), a.bySetting || b.bySetting}
+}
+
+// or takes a check that a setting can waive, as for a role that was made public, for one that may hold.
+func (a verdict) or(b verdict) verdict {
+	if a.level > b.level {
+		a, b = b, a
+	}
+	if a.bySetting && a.level < Unclear && b.level >= Unclear {
+		return verdict{level: Unclear}
+	}
+	return verdict{a.level, a.bySetting && (b.bySetting || b.level > a.level)}
+}
+
+func isSetting(test Test) bool {
+	return test.A.Has(FromState) && test.B.Op == Const && test.IsAffirmed() && !test.A.Has(AboutSender|FromInput)
+}
+
 func (t *Trace) guards() *access {
 	if t.access != nil {
 		return t.access
 	}
 	t.access = &access{}
-	levels := make([]Access, len(t.Steps))
+	levels, told := make([]Access, len(t.Steps)), make([]verdict, len(t.Steps))
 	latches := t.latches()
 	for i, s := range t.Steps {
 		switch s.Kind {
@@ -87,11 +113,12 @@ func (t *Trace) guards() *access {
 			if s.Implicit || !s.Value.Has(AboutSender|FromState|FromCall|FromSigner|FromUnknown) && s.Value.Op != Choice && !mayBeSecret(s.Value) {
 				continue
 			}
-			l := logic[Access]{
-				test: func(test Test) Access { return t.judge(s, test) }, unclear: Unclear, impossible: Restricted, fuel: logicFuel,
-				both: func(a, b Access) Access { return max(a, b) }, either: func(a, b Access) Access { return min(a, b) },
+			l := logic[verdict]{
+				test: func(test Test) verdict { return verdict{t.judge(s, test), isSetting(test)} }, both: verdict.and, either: verdict.or,
+				unclear: verdict{level: Unclear}, impossible: verdict{level: Restricted}, fuel: logicFuel, told: told,
 			}
-			if levels[i] = l.condition(s.Value, s.Truth); levels[i] == Open && latches.shut(s) {
+			told[i] = l.condition(s.Value, s.Truth)
+			if levels[i] = told[i].level; levels[i] == Open && latches.shut(s) {
 				levels[i] = Once
 			}
 		}

@@ -19,8 +19,8 @@ const (
 	MaxCallDepth = 200
 	// MaxWork is how many pieces of syntax one trace may run through.
 	MaxWork = 500_000
-	// A file may take the work of a few such traces, and some more for each piece of its own.
-	fileWork, workPerNode = 4 * MaxWork, 50
+	// A file may take the work of two such traces, and some more for each piece of its own.
+	fileWork, workPerNode = 2 * MaxWork, 10
 	maxNesting            = 4000
 	// maxPureSize is the size of the largest pure function that is followed. Larger ones only calculate.
 	maxPureSize = 160
@@ -63,8 +63,7 @@ func (a *Analyzer) serial() uint64 {
 type shape struct {
 	size int
 	// acts is true for assembly that does more than calculate.
-	acts    bool
-	running bool
+	acts bool
 }
 
 func (a *Analyzer) shapeOf(n *syntax.Node) *shape {
@@ -143,9 +142,6 @@ func (w *walker) run() {
 		switch failure := recover(); failure {
 		case nil:
 		case outOfWork{}:
-			for frame := w.frame; frame != nil; frame = frame.Parent {
-				w.shapeOf(frame.Routine).running = false
-			}
 			*w.trace = Trace{Routine: routine, Partial: true, reached: w.trace.reached}
 		default:
 			panic(failure)

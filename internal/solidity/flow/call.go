@@ -214,7 +214,7 @@ func (w *walker) invoke(function, site *syntax.Node, nodes []*syntax.Node, value
 		return w.unknown(site, values...)
 	}
 	// What a function does when it calls itself, the outer call shows already.
-	if shape := w.shapeOf(function); shape.running || function.Has(syntax.Pure) && shape.size > maxPureSize && !w.touchesStorage(function) {
+	if w.frame.isWithin(function) || function.Has(syntax.Pure) && w.shapeOf(function).size > maxPureSize && !w.touchesStorage(function) {
 		w.use(w.contents(values)...)
 		v := w.derive(Value{ID: mixText(uint64(function.ID()), function.Name), Args: values, Node: site})
 		w.add(Step{Kind: Compute, Node: site, Value: v})

@@ -50,6 +50,8 @@ type logic[T any] struct {
 	// nothing is told by no fact, and unclear by one that cannot be made out. Where a fact cannot hold, impossible is told.
 	nothing, unclear, impossible T
 	fuel                         int
+	// told, if it is set, holds what each earlier Assume tells, by its index.
+	told []T
 }
 
 const logicFuel = 2000
@@ -127,7 +129,11 @@ func (l *logic[T]) between(from, to *Step) T {
 		}
 		switch s.Kind {
 		case Assume:
-			known = l.both(known, l.condition(s.Value, s.Truth))
+			if l.told != nil {
+				known = l.both(known, l.told[s.Index])
+			} else {
+				known = l.both(known, l.condition(s.Value, s.Truth))
+			}
 		case Join:
 			known = l.both(known, l.either(l.between(s.Prev, s.Arms[0]), l.between(s.Prev, s.Arms[1])))
 		case Unknown:

@@ -84,7 +84,7 @@ func (a *Analyzer) File(u *sema.Unit) []*Contract {
 				owner = u.Root
 			}
 			for member := range owner.Children(syntax.Item) {
-				if member.Kind == syntax.Function && called[member] == late && !reached[member] && !a.onlyCalculates(member) {
+				if member.Kind == syntax.Function && called[member] == late && !reached[member] && !keepsToItself(member) {
 					add(&c.Inner, c, member)
 				}
 			}
@@ -93,10 +93,23 @@ func (a *Analyzer) File(u *sema.Unit) []*Contract {
 	return contracts
 }
 
-// onlyCalculates reports whether a function is nothing but assembly without effects.
-func (a *Analyzer) onlyCalculates(function *syntax.Node) bool {
+// keepsToItself reports whether a function is nothing but assembly that deals with no other account, nor with a contract's storage.
+// It matters only to its callers.
+func keepsToItself(function *syntax.Node) bool {
 	body := function.Child(syntax.Body)
-	return function.Has(syntax.Pure) && body != nil && body.First().Is(syntax.Assembly) && body.First().Next() == nil
+	if body == nil || !body.First().Is(syntax.Assembly) || body.First().Next() != nil {
+		return false
+	}
+	if function.Has(syntax.Pure) {
+		return true
+	}
+	return function.Parent.Has(syntax.Library) && !slices.ContainsFunc(function.File.Within(body, syntax.YulCall), func(n *syntax.Node) bool {
+		switch n.Name {
+		case "call", "callcode", "delegatecall", "origin", "callvalue", "balance", "selfbalance":
+			return true
+		}
+		return false
+	})
 }
 
 // EntryPoints lists the functions of a contract that can be called from outside, getters aside.

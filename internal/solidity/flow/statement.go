@@ -234,13 +234,15 @@ func IsChange(n *syntax.Node) bool {
 
 // enter runs a function, a modifier or a function of assembly. It returns the result, and the variables as they ended.
 func (w *walker) enter(routine, site *syntax.Node, arguments []*Value) (*Value, []binding[*Value]) {
+	const frameWork = 8
 	frame := &Frame{Routine: routine, Site: site, Parent: w.frame}
 	if w.frame != nil {
 		frame.depth = w.frame.depth + 1
 	}
-	shape, callers := w.shapeOf(routine), w.locals
+	callers := w.locals
+	w.spend(frameWork + frame.depth/8)
 	w.trace.reached = append(w.trace.reached, routine)
-	shape.running, w.frame, w.locals = true, frame, make([]binding[*Value], 0, len(arguments)+4)
+	w.frame, w.locals = frame, make([]binding[*Value], 0, len(arguments)+4)
 	for parameter := range routine.Children(syntax.Parameter) {
 		v := zero
 		if i := len(w.locals); i < len(arguments) {
@@ -255,7 +257,7 @@ func (w *walker) enter(routine, site *syntax.Node, arguments []*Value) (*Value, 
 	all := len(w.locals)
 	w.wrapped(routine.Child(syntax.Attribute))
 	ended := w.locals[:all]
-	shape.running, w.frame, w.locals = false, frame.Parent, callers
+	w.frame, w.locals = frame.Parent, callers
 
 	results := make([]*Value, 0, all-parameters)
 	for _, b := range ended[parameters:] {

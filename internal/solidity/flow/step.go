@@ -59,6 +59,14 @@ type Frame struct {
 	depth  int
 }
 
+// isWithin reports whether routine runs in this frame or in one that waits for it.
+func (f *Frame) isWithin(routine *syntax.Node) bool {
+	for f != nil && f.Routine != routine {
+		f = f.Parent
+	}
+	return f != nil
+}
+
 // Loop is one loop in a trace.
 type Loop struct {
 	Node   *syntax.Node

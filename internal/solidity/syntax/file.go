@@ -18,7 +18,9 @@ type File struct {
 	// Garbled is true if the errors leave it unclear where declarations end, as when braces do not pair up.
 	Garbled bool
 
-	byKind [kindCount][]*Node
+	// byKind divides indexed, which lists every node.
+	byKind  [kindCount][]*Node
+	indexed []*Node
 
 	tokens []token
 	slabs  []*[slabSize]Node
@@ -39,17 +41,14 @@ func (c Comment) IsDoc() bool {
 	return strings.HasPrefix(c.Text, "///") || strings.HasPrefix(c.Text, "/**") && c.Text != "/**/"
 }
 
-const slabSize = 512
+const slabSize = 128
 
 var files = sync.Pool{New: func() any { return new(File) }}
 
 // Release lets a later Parse reuse the file's memory. Neither the file nor its
 // nodes may be used afterwards; strings taken from them stay valid.
 func (f *File) Release() {
-	for kind := range f.byKind {
-		f.byKind[kind] = f.byKind[kind][:0]
-	}
-	*f = File{Comments: f.Comments[:0], byKind: f.byKind, tokens: f.tokens[:0], slabs: f.slabs}
+	*f = File{Comments: f.Comments[:0], indexed: f.indexed[:0], tokens: f.tokens[:0], slabs: f.slabs}
 	files.Put(f)
 }
 

@@ -3,6 +3,7 @@ package syntax
 import (
 	"fmt"
 	"strings"
+	"sync"
 	"unicode/utf8"
 )
 
@@ -38,13 +39,18 @@ func IsWordByte(c byte) bool { return wordBytes[c] }
 
 func isDigit(c byte) bool { return '0' <= c && c <= '9' }
 
+// lexed is room for lists to grow in, so that a file that is kept allocates each of its own once.
+type lexed struct {
+	tokens   []token
+	comments []Comment
+}
+
+var scratch = sync.Pool{New: func() any { return new(lexed) }}
+
 // lex fills in the file's tokens and comments. It returns what is wrong at each badToken, by offset.
 func (f *File) lex() (problems map[int32]string) {
-	src := f.Source
-	// Few files have more tokens than this, and growing the list would leave several times its size as garbage.
-	if room := len(src) / 6; cap(f.tokens) < room {
-		f.tokens = make([]token, 0, room)
-	}
+	src, found := f.Source, scratch.Get().(*lexed)
+	tokens, comments := found.tokens[:0], found.comments[:0]
 	for at := 0; at < len(src) && len(problems) <= maxErrors; {
 		c := src[at]
 		if c == ' ' || c == '\n' || c == '\t' || c == '\r' || c == '\f' {
@@ -73,7 +79,7 @@ func (f *File) lex() (problems map[int32]string) {
 			at, problem = stringEnd(src, at)
 		case c == '/' && len(rest) > 1 && (rest[1] == '/' || rest[1] == '*'):
 			if length := commentLength(rest); length > 0 {
-				f.Comments = append(f.Comments, Comment{Start: at, Text: rest[:length]})
+				comments = append(comments, Comment{Start: at, Text: rest[:length]})
 				at += length
 				continue
 			}
@@ -89,12 +95,15 @@ func (f *File) lex() (problems map[int32]string) {
 				problems = map[int32]string{}
 			}
 			problems[int32(start)] = problem
-			f.tokens = append(f.tokens, token{int32(start), int32(start), badToken})
+			tokens = append(tokens, token{int32(start), int32(start), badToken})
 			continue
 		}
-		f.tokens = append(f.tokens, token{int32(start), int32(at), kind})
+		tokens = append(tokens, token{int32(start), int32(at), kind})
 	}
-	f.tokens = append(f.tokens, token{int32(len(src)), int32(len(src)), endToken})
+	tokens = append(tokens, token{int32(len(src)), int32(len(src)), endToken})
+	f.tokens, f.Comments = append(f.tokens, tokens...), append(f.Comments, comments...)
+	*found = lexed{tokens, comments}
+	scratch.Put(found)
 	return problems
 }
 
