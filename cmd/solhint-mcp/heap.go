@@ -10,7 +10,7 @@ import (
 const (
 	heapFloor = 32 << 20
 	// A check keeps every tree until it ends, so an early collection would free little.
-	checkHeapFloor = 104 << 20
+	checkHeapFloor = 96 << 20
 	// goHeapFloor is where Go collects first with GOGC=100. It scales with GOGC.
 	goHeapFloor = 4 << 20
 	// Near heapCeiling, the heap grows between collections by as little as leastGrowth percent.

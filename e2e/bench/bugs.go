@@ -35,8 +35,9 @@ func benchBugs(scratch string) error {
 	if err != nil {
 		return err
 	}
-	fmt.Printf("| OpenZeppelin and Solady | Ours | forge lint, cache warm | Ratio |\n|---|---|---|---|\n| check | %v | %v | %.1f× |\n\n",
+	fmt.Printf("| OpenZeppelin and Solady | Ours | forge lint, cache warm | Ratio |\n|---|---|---|---|\n| check | %v | %v | %.1f× |\n",
 		ours, theirs, float64(theirs.wall)/float64(ours.wall))
+	fmt.Printf("| processor time | %d ms | %d ms | %.1f× |\n\n", ours.cpu.Milliseconds(), theirs.cpu.Milliseconds(), float64(theirs.cpu)/float64(ours.cpu))
 
 	fmt.Println("| Shape | 2,500 | 10,000 | Growth |\n|---|---|---|---|")
 	for i, shape := range []struct{ name, head, each, tail string }{

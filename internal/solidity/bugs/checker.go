@@ -39,6 +39,7 @@ type Result struct {
 
 // Check runs the rules that are on. The findings have spans, and no lines yet.
 func (c *Checker) Check(u *sema.Unit, levels Levels) Result {
+	c.analyzer.Recycle()
 	f := c.open(u)
 	var result Result
 	var muted *directives

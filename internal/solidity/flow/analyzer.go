@@ -37,9 +37,9 @@ type Analyzer struct {
 	selectors map[*syntax.Node]uint32
 	targets   map[[2]*syntax.Node]*syntax.Node
 	vars      map[varKey]*Var
-	values    slab[Value]
-	steps     slab[Step]
 	serials   uint64
+	// lasting holds the traces that heirs in other files may share, and passing the rest.
+	lasting, passing arena
 	// allowance is the work that is left for the current file.
 	allowance int
 	// summarized is the contract that the allowance is for, if it is not for a file.
@@ -97,12 +97,16 @@ func (a *Analyzer) Trace(contract, routine *syntax.Node) *Trace {
 			return t
 		}
 	}
-	w := walker{Analyzer: a, contract: contract, trace: &Trace{Routine: routine}, work: min(MaxWork, a.allowance)}
-	budget := w.work
+	const mostKept = 8
+	w := walker{Analyzer: a, arena: &a.passing, contract: contract, trace: &Trace{Routine: routine}, work: min(MaxWork, a.allowance)}
+	isInherited := routine.Kind == syntax.Modifier || routine.Has(syntax.Constructor) || sema.IsCallableOutside(routine) && !contract.Has(syntax.Library)
+	isKept, budget := isInherited && len(a.traces[routine]) < mostKept, w.work
+	if isKept {
+		w.arena = &a.lasting
+	}
 	w.run()
 	a.allowance -= budget - w.work
-	const mostKept = 8
-	if contract != nil && !contract.Has(syntax.Library) && !w.trace.Partial && len(a.traces[routine]) < mostKept {
+	if isKept && !w.trace.Partial {
 		a.traces[routine] = append(a.traces[routine], w.trace)
 	}
 	return w.trace
@@ -112,11 +116,12 @@ func (a *Analyzer) Trace(contract, routine *syntax.Node) *Trace {
 type walker struct {
 	*Analyzer
 	path
+	arena    *arena
 	contract *syntax.Node
 	trace    *Trace
 	frame    *Frame
 	loop     *Loop
-	exits    *exits
+	exits    exits
 	// rest runs what the current modifier wraps.
 	rest func()
 	// versions counts the writes to each variable, so that reads between two writes are the same value.

@@ -170,7 +170,7 @@ func (w *walker) yulCall(n *syntax.Node) *Value {
 var allOnes = constant(wordMax)
 
 func (w *walker) yulCallOut(n *syntax.Node, gas, target, ether, data, size *Value) *Value {
-	call := &Call{Kind: Raw, Static: n.Name == "staticcall", Target: target, Gas: gas, Data: zero}
+	call := Call{Kind: Raw, Static: n.Name == "staticcall", Target: target, Gas: gas, Data: zero}
 	switch n.Name {
 	case "delegatecall", "callcode":
 		call.Kind = Delegate

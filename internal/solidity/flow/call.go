@@ -128,8 +128,8 @@ func (w *walker) call(n *syntax.Node) *Value {
 	if strings.HasPrefix(s.Name, "option.") {
 		return w.opaque()
 	}
-	call := &Call{}
-	callee := w.options(n.First(), call)
+	var call Call
+	callee := w.options(n.First(), &call)
 	nodes := sema.Arguments(s, n)
 	if nodes == nil { // Old compilers took any arguments for call and the hashes.
 		for argument := range n.Children(syntax.Argument) {
@@ -248,7 +248,8 @@ func (w *walker) touchesStorage(function *syntax.Node) bool {
 	return false
 }
 
-func (w *walker) callOut(call *Call, n *syntax.Node, results ...*sema.Type) *Value {
+func (w *walker) callOut(made Call, n *syntax.Node, results ...*sema.Type) *Value {
+	call := w.arena.calls.put(made)
 	step := w.add(Step{Kind: Calls, Node: n, Call: call})
 	if call.HandsOver() || call.Kind == Delegate {
 		w.handovers++
@@ -274,7 +275,7 @@ func (w *walker) callOut(call *Call, n *syntax.Node, results ...*sema.Type) *Val
 	return w.tuple(call.Results)
 }
 
-func (w *walker) builtinCall(s *sema.Signature, n *syntax.Node, call *Call, values []*Value) *Value {
+func (w *walker) builtinCall(s *sema.Signature, n *syntax.Node, call Call, values []*Value) *Value {
 	first := zero
 	if len(values) > 0 {
 		first = values[0]

@@ -130,12 +130,13 @@ func (w *walker) declared(decl, n *syntax.Node) *Value {
 func (w *walker) constantOf(decl *syntax.Node) *Value {
 	v := w.constants[decl]
 	if value := decl.Child(syntax.Value); v == nil {
-		v = w.opaque()
+		v = w.lasting.values.put(*w.opaque())
 		if w.constants[decl] = v; value != nil {
 			// A constant is the same in every trace, so it leaves no step in this one.
-			outer := w.path
-			w.path = path{}
-			v, w.path = w.eval(value), outer
+			path, arena := w.path, w.arena
+			w.at, w.locals, w.arena = nil, nil, &w.lasting
+			v = w.eval(value)
+			w.path, w.arena = path, arena
 			w.constants[decl] = v
 		}
 	}

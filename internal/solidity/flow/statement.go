@@ -163,7 +163,7 @@ func (w *walker) repeat(n *syntax.Node) {
 			carried = append(carried, *b)
 		}
 	})
-	loop, outer := &Loop{Node: n, Parent: w.loop}, *w.exits
+	loop, outer := &Loop{Node: n, Parent: w.loop}, w.exits
 	w.loop, w.exits.breaks, w.exits.continues = loop, nil, nil
 	test := func() {
 		if condition := n.Child(syntax.Condition); condition != nil && w.at != nil {
@@ -284,7 +284,7 @@ func (w *walker) wrapped(attribute *syntax.Node) {
 	}
 	frame, outerExits, outerRest := w.frame, w.exits, w.rest
 	if attribute == nil {
-		w.exits = &exits{}
+		w.exits = exits{}
 		w.exec(frame.Routine.Child(syntax.Body))
 		w.mergeAll(w.exits.returns)
 		w.exits = outerExits

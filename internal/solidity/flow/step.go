@@ -262,8 +262,7 @@ func (w *walker) add(step Step) *Step {
 	if w.at == nil && step.Kind != Start {
 		return nil
 	}
-	s := w.steps.next()
-	*s = step
+	s := w.arena.steps.put(step)
 	s.Index, s.Frame, s.Loop = len(w.trace.Steps), w.frame, w.loop
 	if s.Prev == nil {
 		s.Prev = w.at

@@ -218,7 +218,7 @@ func (w *walker) slot(at *Value, n *syntax.Node) *Value {
 
 // nameOf is the first in the alphabet of the constants that have a value.
 func (w *walker) nameOf(v *Value) (name string) {
-	if v.From != 0 {
+	if v.From != 0 || v.Op == Const && v.Int.BitLen() <= smallBits {
 		return ""
 	}
 	for decl, value := range w.constants {
@@ -229,8 +229,10 @@ func (w *walker) nameOf(v *Value) (name string) {
 	return name
 }
 
+// smallBits is the size up to which a constant is an offset or a count, and names no slot of its own.
+const smallBits = 16
+
 func seedOf(v *Value, depth int) *Value {
-	const smallBits = 16
 	switch {
 	case v == nil || depth == 0 || v.Op == Load:
 		return nil

@@ -263,11 +263,7 @@ func (w *walker) fresh(v Value) *Value {
 	return w.derive(v)
 }
 
-func (w *walker) keep(v Value) *Value {
-	kept := w.values.next()
-	*kept = v
-	return kept
-}
+func (w *walker) keep(v Value) *Value { return w.arena.values.put(v) }
 
 func (w *walker) opaque(from ...*Value) *Value { return w.fresh(Value{Args: from}) }
 
@@ -292,16 +288,4 @@ func (w *walker) global(name string, n *syntax.Node) *Value {
 		v.From = FromBlock
 	}
 	return w.derive(v)
-}
-
-// slab hands out the elements of arrays, which is cheaper than allocating each.
-type slab[T any] struct{ free []T }
-
-func (s *slab[T]) next() *T {
-	if len(s.free) == 0 {
-		s.free = make([]T, 64)
-	}
-	item := &s.free[0]
-	s.free = s.free[1:]
-	return item
 }
