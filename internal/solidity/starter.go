@@ -37,9 +37,10 @@ func (e *Engine) StarterConfig(ctx context.Context) string {
 
 func isStyle(rule *rules.Rule) bool {
 	switch rule.ID {
-	case "no-console", "no-unused-import", "no-unused-vars", "duplicated-imports", "import-path-check":
+	case "no-unused-import", "no-unused-vars", "duplicated-imports":
 		return false
-	case "avoid-low-level-calls", "compiler-version", "no-complex-fallback", "no-inline-assembly": // These object to sound code.
+	// These object to sound code, such as a script that prints or a constructor with no visibility.
+	case "avoid-low-level-calls", "compiler-version", "func-visibility", "no-complex-fallback", "no-console", "no-inline-assembly", "state-visibility":
 		return true
 	}
 	return rule.Doc().Category != "security"
