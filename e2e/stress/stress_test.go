@@ -70,10 +70,16 @@ func (w *wire) read(t *testing.T, out io.Reader) {
 
 // mix pairs each call with a part of its right answer.
 var mix = [][3]string{
-	{"lint_project", `{}`, "in 2 files"},
+	{"lint_project", `{}`, "in 3 files"},
+	{"lint_project", `{"since":"HEAD"}`, "storage-layout"},
+	{"lint_file", `{"filePath":"src/A.sol","since":"main"}`, "hidden"},
+	{"check_files", `{"files":["src/Proxied.sol"],"since":"HEAD"}`, "storage-layout"},
+	{"check_project", `{"since":"nowhere"}`, "invalid_revision"},
+	{"describe_contract", `{"contract":"Proxied"}`, "total"},
+	{"find_references", `{"name":"total"}`, "src/Proxied.sol"},
 	{"lint_file", `{"filePath":"src/Long.sol"}`, "repeat the call with cursor"},
 	{"lint_file", `{"filePath":"../out.sol"}`, "outside the project root"},
-	{"lint_solidity", `{"code":"contract {"}`, "Parse error"},
+	{"lint_solidity", `{"code":"contract {"}`, "solc-2314"},
 	{"fix_solidity", `{"code":"contract A { uint a; }"}`, "uint256 a"},
 	{"fix_file", `{"filePath":"src/A.sol"}`, "Not written"},
 	{"explain_rule", `{"ruleId":"quotes"}`, "Category"},
@@ -108,6 +114,23 @@ func usageOf(pid int) (u usage) {
 	return u
 }
 
+func requireFlat(t *testing.T, usages []usage) {
+	if first, last := usages[1], usages[len(usages)-1]; last.megabytes > 2*first.megabytes+64 || last.descriptors > first.descriptors+inFlight || last.children > 0 {
+		t.Error("the server grew")
+	}
+}
+
+// proxied is an upgradeable contract, whose storage the inserted variables would corrupt.
+func proxied(inserted string) string {
+	return "/// @custom:oz-upgrades\ncontract Proxied { " + inserted + " uint256 public total; }\n"
+}
+
+// replace never shows a reader half a file.
+func replace(dir, file, text string) error {
+	draft := filepath.Join(dir, fmt.Sprint(rand.Int(), ".tmp"))
+	return errors.Join(os.WriteFile(draft, []byte(text), 0o644), os.Rename(draft, filepath.Join(dir, file)))
+}
+
 func newProject(t *testing.T) string {
 	dir := t.TempDir()
 	harness.WriteFiles(t, dir, map[string]string{
@@ -126,6 +149,9 @@ func newProject(t *testing.T) string {
 
 func TestMixedCallsAreAllAnsweredAndLeakNothing(t *testing.T) {
 	dir := newProject(t)
+	if err := errors.Join(replace(dir, "src/Proxied.sol", proxied("")), harness.Commit(dir), replace(dir, "src/Proxied.sol", proxied("bool first;"))); err != nil {
+		t.Fatal(err)
+	}
 	var stderr bytes.Buffer
 	server := exec.CommandContext(t.Context(), *binary)
 	server.Dir, server.Stderr, server.Env = dir, &stderr, append(os.Environ(), "SOLHINT_MCP_CACHE_DIR="+t.TempDir())
@@ -157,9 +183,7 @@ func TestMixedCallsAreAllAnsweredAndLeakNothing(t *testing.T) {
 		usages = append(usages, usageOf(server.Process.Pid))
 	}
 	t.Logf("after each fifth of %d calls: %+v", *calls, usages)
-	if first, last := usages[1], usages[4]; last.megabytes > 2*first.megabytes+64 || last.descriptors > first.descriptors+inFlight || last.children > 0 {
-		t.Error("the server grew")
-	}
+	requireFlat(t, usages)
 	_ = in.Close()
 	reader.Wait()
 	if err := server.Wait(); err != nil || stderr.Len() > 0 {
@@ -167,16 +191,21 @@ func TestMixedCallsAreAllAnsweredAndLeakNothing(t *testing.T) {
 	}
 }
 
-// act makes one call. Now and then it first sends a malformed line or edits a file, or it cancels the call.
+// act makes one call. Now and then it first sends a malformed line, edits a file or runs the hook, or it cancels the call.
 func act(t *testing.T, w *wire, dir string, random *rand.Rand) {
 	switch random.IntN(40) {
 	case 0, 1:
 		w.send([]string{"{", "[]", `{"id":null}`, "\x00\xff", `{"jsonrpc":"2.0","method":7}`}[random.IntN(5)])
 	case 2: // A cache miss starts Oxlint.
-		draft := filepath.Join(dir, fmt.Sprint(random.Int(), ".tmp"))
-		if err := errors.Join(os.WriteFile(draft, fmt.Appendf(nil, "debugger; // %s\n", filepath.Base(draft)), 0o644), os.Rename(draft, filepath.Join(dir, "a.js"))); err != nil {
+		if err := replace(dir, "a.js", fmt.Sprintln("debugger; //", random.Int())); err != nil {
 			t.Error(err)
 		}
+	case 3, 4: // Each text is one more that the server might keep.
+		if err := replace(dir, "src/Proxied.sol", proxied(fmt.Sprint("bool v", random.Int(), ";"))); err != nil {
+			t.Error(err)
+		}
+	case 5:
+		harness.Contains(t, runHook(t, dir, "src/Proxied.sol"), "storage-layout")
 	}
 	call := mix[random.IntN(len(mix))]
 	id, reply := w.request("tools/call", fmt.Sprintf(`{"name":%q,"arguments":%s}`, call[0], call[1]))
