@@ -17,23 +17,32 @@ func benchSince(scratch string) error {
 	library, corpus := filepath.Join(scratch, "library"), filepath.Join(scratch, "corpus")
 	err := errors.Join(
 		os.Setenv("SOLHINT_MCP_CACHE_DIR", filepath.Join(scratch, "cache")),
+		os.Unsetenv("CLAUDE_PROJECT_DIR"),
 		harness.CopySolidity(library, harness.OpenZeppelin), harness.Commit(library),
 		harness.CopySolidity(corpus, harness.OpenZeppelin, harness.Solady), harness.Commit(corpus),
 	)
 	if err != nil {
 		return err
 	}
-	fmt.Println("| The hook, on one edited file of OpenZeppelin | Ours | Node's start-up | Ratio |\n|---|---|---|---|")
-	for _, file := range []string{"finance/VestingWallet.sol", "token/ERC20/ERC20.sol", "utils/math/Math.sol"} {
-		path := filepath.Join(harness.OpenZeppelin, file)
-		if err := plant(filepath.Join(library, path)); err != nil {
+	// Node reads extra certificates as it starts, if the environment names any, which can double its time.
+	node := timed{command: []string{"node", "-e", ""}}
+	noCertificates := timed{command: node.command, env: []string{"NODE_EXTRA_CA_CERTS="}}
+	fmt.Println("| The hook, on one edited file of OpenZeppelin | Ours | Node's start-up | Ratio | Without NODE_EXTRA_CA_CERTS | Ratio |\n|---|---|---|---|---|---|")
+	for _, edit := range []struct{ name, file, more string }{
+		{"a new function in VestingWallet.sol", "finance/VestingWallet.sol", ""},
+		{"a new function in ERC20.sol", "token/ERC20/ERC20.sol", ""},
+		{"a new function in Math.sol", "utils/math/Math.sol", ""},
+		{"a new struct in ERC20.sol, so its importers are checked", "token/ERC20/ERC20.sol", "struct Planted { bool isSet; }"},
+		{"a new struct in Math.sol, so its importers are checked", "utils/math/Math.sol", "struct Planted { bool isSet; }"},
+	} {
+		path := filepath.Join(harness.OpenZeppelin, edit.file)
+		if err := plant(filepath.Join(library, path), edit.more); err != nil {
 			return err
 		}
-		times, err := byTurns(51, timed{library, harness.EditEvent(library, path), "avoid-tx-origin", []string{harness.Binary(), "hook"}}, timed{command: []string{"node", "-e", ""}})
-		if err != nil {
+		hook := timed{dir: library, input: harness.EditEvent(library, path), says: "tx-origin", command: []string{harness.Binary(), "hook"}}
+		if err := printByTurns(edit.name, 31, hook, node, noCertificates); err != nil {
 			return err
 		}
-		printRatio(file, times)
 		if _, err := harness.Git(library, "checkout", "."); err != nil {
 			return err
 		}
@@ -47,55 +56,55 @@ func benchSince(scratch string) error {
 	files, edited := strings.Split(listed, "\n"), 0
 	for _, count := range []int{1, 20, len(files)} {
 		for ; edited < count; edited++ {
-			if err := plant(filepath.Join(corpus, files[edited])); err != nil {
+			if err := plant(filepath.Join(corpus, files[edited]), ""); err != nil {
 				return err
 			}
 		}
-		times, err := byTurns(15,
-			timed{corpus, "", "avoid-tx-origin", []string{harness.Binary(), "check", "--since", "HEAD"}},
-			timed{corpus, "", "avoid-tx-origin", []string{harness.Binary(), "check"}})
-		if err != nil {
+		plain := timed{dir: corpus, says: "tx-origin", command: []string{harness.Binary(), "check"}}
+		since := timed{dir: corpus, says: "tx-origin", command: []string{harness.Binary(), "check", "--since", "HEAD"}}
+		if err := printByTurns(fmt.Sprintf("%d of %d files edited", count, len(files)), 15, since, plain); err != nil {
 			return err
 		}
-		printRatio(fmt.Sprintf("%d of %d files edited", count, len(files)), times)
 	}
 	return nil
 }
 
-// plant adds a function with a finding to a file.
-func plant(path string) error {
+// plant adds more to a file, and a function with a finding.
+func plant(path, more string) error {
 	text, err := os.ReadFile(path)
 	if err != nil {
 		return err
 	}
 	name := strings.NewReplacer(".sol", "", "-", "").Replace(filepath.Base(path))
-	return os.WriteFile(path, fmt.Appendf(text, "\nfunction in%s%d() view returns (address) { return tx.origin; }\n", name, len(text)), 0o644)
+	return os.WriteFile(path, fmt.Appendf(text, "%s\nfunction in%s%d() view returns (address) { return tx.origin; }\n", more, name, len(text)), 0o644)
 }
 
 // timed is a command, with its input and a part of its right output.
 type timed struct {
 	dir, input, says string
-	command          []string
+	command, env     []string
 }
 
-// byTurns gives the median times of two commands that alternate, so that a busy machine slows both alike.
-func byTurns(runs int, ours, theirs timed) (medians [2]time.Duration, err error) {
-	var times [2][]time.Duration
+// printByTurns prints a row of median times, with the ratio of the first to each other. The commands alternate, so that a busy machine slows all alike.
+func printByTurns(name string, runs int, commands ...timed) error {
+	times := make([][]time.Duration, len(commands))
 	for range runs {
-		for i, t := range []timed{ours, theirs} {
+		for i, t := range commands {
 			cmd := exec.Command(t.command[0], t.command[1:]...)
-			cmd.Dir, cmd.Stdin = t.dir, strings.NewReader(t.input)
+			cmd.Dir, cmd.Stdin, cmd.Env = t.dir, strings.NewReader(t.input), append(os.Environ(), t.env...)
 			start := time.Now()
 			output, err := cmd.Output()
 			times[i] = append(times[i], time.Since(start))
 			if cmd.ProcessState == nil || !strings.Contains(string(output), t.says) {
-				return medians, errors.Join(fmt.Errorf("%s did not say %q", cmd, t.says), err)
+				return errors.Join(fmt.Errorf("%s did not say %q", cmd, t.says), err)
 			}
 		}
 	}
-	return [2]time.Duration{median(times[0]), median(times[1])}, nil
-}
-
-func printRatio(name string, times [2]time.Duration) {
-	fmt.Printf("| %s | %.1f ms | %.1f ms | %.2f |\n", name, times[0].Seconds()*1000, times[1].Seconds()*1000, times[0].Seconds()/times[1].Seconds())
+	ours := median(times[0]).Seconds()
+	fmt.Printf("| %s | %.1f ms |", name, ours*1000)
+	for _, theirs := range times[1:] {
+		fmt.Printf(" %.1f ms | %.2f |", median(theirs).Seconds()*1000, ours/median(theirs).Seconds())
+	}
+	fmt.Println()
+	return nil
 }

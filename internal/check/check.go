@@ -85,7 +85,8 @@ func (c *Checker) Check(ctx context.Context, paths []string, since string, progr
 	}
 	var past *Comparison
 	if since != "" {
-		if past, err = c.Compare(ctx, since); err != nil {
+		// A wrong ref is worth knowing of before tsc runs. A quick check would only lose the time that git takes to start.
+		if past, err = c.compare(ctx, since, !c.Quick); err != nil {
 			return nil, err
 		}
 		defer past.Close()
@@ -96,6 +97,9 @@ func (c *Checker) Check(ctx context.Context, paths []string, since string, progr
 	runAll(ctx, runs, settings, progress)
 	checked := checkedToTheEnd(runs) // Before any finding is hidden, or it would pass for fixed.
 	if past != nil {
+		if err := past.wait(ctx); err != nil {
+			return nil, err
+		}
 		past.hideAll(ctx, runs)
 	}
 	if err := ctx.Err(); err != nil {

@@ -1,6 +1,7 @@
 package check
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -22,16 +23,33 @@ type Comparison struct {
 
 // Compare opens the merge base of ref and HEAD. The error is a *Refusal, or that of ctx.
 func (c *Checker) Compare(ctx context.Context, ref string) (*Comparison, error) {
-	past, err := revision.Open(ctx, c.Root, ref, c.dependencies())
-	switch {
-	case err == nil:
-		return &Comparison{past, c}, nil
-	case ctx.Err() != nil:
-		return nil, ctx.Err()
-	case errors.Is(err, revision.ErrNoRepository):
+	return c.compare(ctx, ref, true)
+}
+
+// compare leaves it to the caller to wait, unless it is told to.
+func (c *Checker) compare(ctx context.Context, ref string, wait bool) (*Comparison, error) {
+	opened, err := revision.Open(ctx, c.Root, ref, c.dependencies())
+	if errors.Is(err, revision.ErrNoRepository) {
 		return nil, refuse(NoRepository, "%v", err)
+	} else if err != nil {
+		return nil, refuse(InvalidRevision, "%v", err)
 	}
-	return nil, refuse(InvalidRevision, "%v", err)
+	past := &Comparison{opened, c}
+	if wait {
+		if err := past.wait(ctx); err != nil {
+			past.Close()
+			return nil, err
+		}
+	}
+	return past, nil
+}
+
+// wait returns once the revision is found, or is known not to be there.
+func (c *Comparison) wait(ctx context.Context) error {
+	if _, err := c.Commit(); err != nil {
+		return cmp.Or(ctx.Err(), error(refuse(InvalidRevision, "%v", err)))
+	}
+	return nil
 }
 
 // Hide takes the old findings out of an engine's result for request. Like every other
@@ -82,8 +100,8 @@ func (c *Comparison) excusesIgnored(chosen workspace.Selection) bool {
 
 // Base names the commit for people.
 func (c *Comparison) Base() string {
-	if c.Commit == "" {
-		return "the start"
+	if commit, _ := c.Commit(); commit != "" {
+		return commit[:12]
 	}
-	return c.Commit[:12]
+	return "the start"
 }

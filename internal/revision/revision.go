@@ -11,6 +11,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/solhint-mcp/solhint-mcp/internal/parallel"
 	"github.com/solhint-mcp/solhint-mcp/internal/proc"
 	"github.com/solhint-mcp/solhint-mcp/internal/workspace"
 )
@@ -23,16 +24,17 @@ var ErrNoRepository = errors.New("is not in a Git repository")
 
 // Revision is a project's past. It serves one job, and is safe for concurrent use.
 type Revision struct {
-	// Commit is "" in a repository that has none yet.
-	Commit string
-
 	now, then *workspace.Snapshot
 	past      *past
 	renames   renames
+	// The past's lock guards these.
+	commit string
+	err    error
 }
 
-// Open finds the merge base of ref and HEAD. Its errors say what to do. isDependency tells the folders
-// where other people's code is installed: those that the commit lacks are taken from the disk.
+// Open starts to look for the merge base of ref and HEAD, so that a job can do other work while git starts. What is read of
+// the revision means nothing unless Commit succeeds. isDependency tells the folders where other people's code is
+// installed: those that the commit lacks are taken from the disk. Errors say what to do.
 func Open(ctx context.Context, now *workspace.Snapshot, ref string, isDependency func(dir string) bool) (*Revision, error) {
 	if ref == "" || ref[0] == '-' || len(ref) > 1024 || strings.ContainsFunc(ref, unicode.IsControl) {
 		return nil, fmt.Errorf("%.100q is not a Git ref; give a branch, a tag or a commit, such as origin/main or HEAD", ref)
@@ -41,32 +43,46 @@ func Open(ctx context.Context, now *workspace.Snapshot, ref string, isDependency
 	if !now.Trusted().Exists(path.Join(top, ".git")) {
 		return nil, fmt.Errorf("%s %w, so there is nothing to compare with; run git init and commit, or leave out since", now.Dir(), ErrNoRepository)
 	}
-	top = now.Abs(top)
-	repository, err := workspace.OpenTrusted(top)
+	repository, err := workspace.OpenTrusted(now.Abs(top))
 	if err != nil {
-		return nil, err
-	}
-	store, err := openObjects(ctx, top)
-	if errors.Is(err, exec.ErrNotFound) {
-		return nil, errors.New("since needs the git command; install Git, or put it on the PATH")
-	} else if err != nil {
-		return nil, err
-	}
-	commit, err := mergeBase(ctx, store, top, ref)
-	if err != nil {
-		store.close()
 		return nil, err
 	}
 	p := &past{
-		ctx: ctx, now: now.Trusted(), stores: []*objects{store}, nodes: map[string]*node{},
-		top: &node{path: top, entry: entry{mode: folder}, store: store}, isIgnored: repository.GitIgnored(), isDependency: isDependency,
+		ctx: ctx, now: now.Trusted(), nodes: map[string]*node{},
+		top: &node{path: now.Abs(top), entry: entry{mode: folder}}, isIgnored: repository.GitIgnored(), isDependency: isDependency,
 	}
-	if commit != "" {
+	r := &Revision{now: now, past: p, then: now.With(tree{past: p, confined: now.IsConfined()})}
+	r.renames.Revision = r
+	p.mu.Lock()
+	go func() {
+		defer p.mu.Unlock()
+		r.err = parallel.Guard(func() (err error) {
+			r.commit, err = p.start(ref)
+			return err
+		})
+	}()
+	return r, nil
+}
+
+// Commit waits for the id of the merge base. It is "" in a repository that has no commit yet.
+func (r *Revision) Commit() (string, error) {
+	r.past.mu.Lock()
+	defer r.past.mu.Unlock()
+	return r.commit, r.err
+}
+
+func (p *past) start(ref string) (commit string, err error) {
+	store, err := openObjects(p.ctx, p.top.path)
+	if errors.Is(err, exec.ErrNotFound) {
+		return "", errors.New("since needs the git command; install Git, or put it on the PATH")
+	} else if err != nil {
+		return "", err
+	}
+	p.stores, p.top.store = append(p.stores, store), store
+	if commit, err = mergeBase(p.ctx, store, p.top.path, ref); commit != "" {
 		p.top.id = commit + "^{tree}"
 	}
-	r := &Revision{Commit: commit, now: now, past: p, then: now.With(tree{past: p, confined: now.IsConfined()})}
-	r.renames.Revision = r
-	return r, nil
+	return commit, err
 }
 
 func mergeBase(ctx context.Context, store *objects, top, ref string) (string, error) {

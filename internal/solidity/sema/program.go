@@ -183,7 +183,7 @@ func (u *Unit) MayPredate(v version.Version) bool {
 }
 
 // Predates reports whether only compilers older than v may build the file.
-func (u *Unit) Predates(v version.Version) bool { return !u.Versions().Reaches(v) }
+func (u *Unit) Predates(v version.Version) bool { return u.MayPredate(v) && !u.Versions().Reaches(v) }
 
 // OwnVersions are the compilers that a file's pragmas allow. Where they name none, that is the latest.
 func OwnVersions(tree *syntax.File) version.Range {
