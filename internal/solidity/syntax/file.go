@@ -100,6 +100,9 @@ func (f *File) tokenAt(offset int) int {
 // TokenAfter is the offset of the first token at or after offset.
 func (f *File) TokenAfter(offset int) int { return int(f.tokens[f.tokenAt(offset)].start) }
 
+// TokenBefore is the offset of the last token that starts before offset, of which there must be one.
+func (f *File) TokenBefore(offset int) int { return int(f.tokens[f.tokenAt(offset)-1].start) }
+
 // Tokens yields the offset and the text of each token of n.
 func (n *Node) Tokens() iter.Seq2[int, string] {
 	return func(yield func(int, string) bool) {

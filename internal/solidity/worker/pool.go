@@ -4,6 +4,7 @@ package worker
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"runtime"
 	"slices"
@@ -66,6 +67,8 @@ type request struct {
 	Config  Config `json:"config"`
 	// PluginsOnly leaves out Solhint's own rules.
 	PluginsOnly bool `json:"pluginsOnly,omitempty"`
+	// Tree, if set, is what Solhint's parser would make of Source.
+	Tree json.RawMessage `json:"tree,omitempty"`
 }
 
 // ask runs a request in a worker that has loaded solhint, or in any worker if solhint is zero.

@@ -6,6 +6,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/solhint-mcp/solhint-mcp/internal/lint"
+	"github.com/solhint-mcp/solhint-mcp/internal/solidity/plugintree"
 )
 
 // Config is a resolved config in Solhint's form.
@@ -42,7 +43,7 @@ func (s Session) Lint(ctx context.Context, solhint Install, path, source string,
 
 // LintWithPlugins runs only the rules of the config's plugins.
 func (s Session) LintWithPlugins(ctx context.Context, solhint Install, path, source string, config Config) (Report, error) {
-	return s.lint(ctx, solhint, request{Op: "lint", Path: path, Source: source, Config: config, PluginsOnly: true})
+	return s.lint(ctx, solhint, request{Op: "lint", Path: path, Source: source, Config: config, PluginsOnly: true, Tree: plugintree.Encode(source)})
 }
 
 func (s Session) lint(ctx context.Context, solhint Install, r request) (Report, error) {

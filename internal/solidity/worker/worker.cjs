@@ -13,7 +13,7 @@ const { Worker } = require("node:worker_threads");
 /**
  * @typedef {{rules: Record<string, unknown>, plugins?: string[], pluginPaths?: string[]}} Config
  * @typedef {{op: keyof typeof operations, run: number, solhint: string, module: string, dir: string,
- *   path: string, source: string, config: Config, pluginsOnly?: boolean}} Request
+ *   path: string, source: string, config: Config, pluginsOnly?: boolean, tree?: any}} Request
  * @typedef {{start: number, end: number, text: string}} Edit
  * @typedef {{line: number, column: number, severity: number, message: string, ruleId?: string, fix?: Function}} Report
  * @typedef {{offset: number, deleteText?: string, insertText?: string}} Difference
@@ -219,11 +219,12 @@ function qualify(id, { rules, plugins = [] }) {
  * Walks a file as Solhint does, with none of its own rules.
  * @param {Request} request @param {{name: string, Rule: RuleClass}[]} plugins @param {string[]} warnings @returns {Report[]}
  */
-function runPlugins({ source, config, path: file }, plugins, warnings) {
+function runPlugins({ source, config, path: file, tree: given }, plugins, warnings) {
   const from = requireFrom(solhintDir);
   const parser = from("@solidity-parser/parser");
   const positions = { loc: true, range: true };
-  const tree = parseOr(parser, source, positions);
+  const isKnownForm = /^0\.20\.[12]$/.test(from("@solidity-parser/parser/package.json").version);
+  const tree = given && isKnownForm ? withSharedValues(given) : parseOr(parser, source, positions);
   // The reporter needs tokens only to find the comments that turn rules off.
   const reporter = new (solhint("reporter"))(source.includes("solhint-") ? parser.tokenize(source, positions) : [], config);
   const settings = solhint("config").from(config);
@@ -238,6 +239,14 @@ function runPlugins({ source, config, path: file }, plugins, warnings) {
   from("ast-parents")(tree);
   parser.visit(tree, new (solhint("tree-listener"))(checkers.filter(({ ruleId }) => ruleId in config.rules)));
   return reporter.messages;
+}
+
+/** The parser gives a state variable's value as one node in two places, which JSON cannot. @param {any} tree */
+function withSharedValues(tree) {
+  for (const member of tree.children.flatMap((/** @type {any} */ child) => child.subNodes ?? [])) {
+    if (member.type === "StateVariableDeclaration") member.variables[0].expression = member.initialValue;
+  }
+  return tree;
 }
 
 /** Some versions cannot give positions in a file that has no code. @param {any} parser @param {string} source @param {object} positions */
