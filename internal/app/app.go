@@ -17,9 +17,13 @@ import (
 	"github.com/solhint-mcp/solhint-mcp/internal/solidity"
 	"github.com/solhint-mcp/solhint-mcp/internal/solidity/analysis"
 	"github.com/solhint-mcp/solhint-mcp/internal/solidity/codebase"
+	"github.com/solhint-mcp/solhint-mcp/internal/solidity/config"
 	"github.com/solhint-mcp/solhint-mcp/internal/toolset"
 	"github.com/solhint-mcp/solhint-mcp/internal/workspace"
 )
+
+// NativeSolhint is the Options.SolhintEngine that runs the native rules, with the presets of the project's Solhint.
+const NativeSolhint = config.NativeEngine
 
 // Options say how the engines run.
 type Options struct {
@@ -27,6 +31,8 @@ type Options struct {
 	CommandLine bool
 	// BundledSolhint selects the native rules even if the project has its own Solhint.
 	BundledSolhint bool
+	// SolhintEngine, if set, replaces solhint.engine of the project's settings.
+	SolhintEngine string
 	// NoProjectCode runs no Solhint, plugin, config script or JS/TS tool of the project's.
 	NoProjectCode bool
 	// NeedsConfig runs none of Solhint's rules if NoProjectCode holds their config back.
@@ -87,7 +93,7 @@ func WithoutProject(why error, options Options) *App {
 func (a *App) wire(files *workspace.Snapshot, results lint.Cache, options Options) {
 	a.analysis = analysis.Engine{Root: files, Store: &codebase.Store{}}
 	a.solhint = solidity.New(solidity.Options{
-		Root: files, Cache: results, ConfigFile: options.SolhintConfig, IgnoreFile: options.SolhintIgnore,
+		Root: files, Cache: results, Engine: options.SolhintEngine, ConfigFile: options.SolhintConfig, IgnoreFile: options.SolhintIgnore,
 		Bundled: options.BundledSolhint, NoProjectCode: options.NoProjectCode, NeedsConfig: options.NeedsConfig, Timeout: options.LintTimeout,
 	})
 	a.protobuf = protobuf.Engine{Root: files, UnsafeFlag: `"unsafe": true`}

@@ -89,7 +89,7 @@ func checkEdits(ctx context.Context, dir string, files []string) ([]lint.File, e
 		return nil, err
 	}
 	defer root.Close()
-	project := app.New(root, app.Options{CommandLine: true, BundledSolhint: true, NoProjectCode: true, NeedsConfig: true, OwnTools: server.Tools})
+	project := app.New(root, app.Options{CommandLine: true, SolhintEngine: app.NativeSolhint, NoProjectCode: true, NeedsConfig: true, OwnTools: server.Tools})
 	defer project.Close()
 	return project.CheckEdits(ctx, files)
 }
