@@ -98,6 +98,9 @@ func (c *checker) paramTag(decl *syntax.Node, tag sema.DocTag) {
 		}
 	}
 	if tag.Subject() == "" {
+		if tag.Text != "" {
+			c.failInDoc(3881, decl, tag, "This @param does not start with a parameter of %s; put the name first, or remove the tag", title(decl))
+		}
 		return
 	}
 	documented := map[string]bool{"": true}

@@ -59,8 +59,14 @@ func (p Package) missing(from, importPath, expected string) *Missing {
 	if listed := m.listedInNPM(dir, name); listed != nil {
 		return listed
 	}
-	if expected != "" || slices.ContainsFunc(p.basesFor(dir), func(base string) bool { return m.isFilled(m.join(base, name)) }) {
+	if expected != "" {
 		return nil
+	}
+	// The path may start from the top of the package, as lib/forge-std/src/Test.sol does.
+	for _, base := range p.basesFor(dir) {
+		if m.isFilled(m.join(base, name)) {
+			return p.missing(from, importPath, m.join(base, importPath))
+		}
 	}
 	// A library may go by any name, through remappings of its own.
 	return p.anyMissing(name)
@@ -90,6 +96,8 @@ func (p Package) missingAround(file string) *Missing {
 			return &Missing{Name: name, Dir: owner.Dir}
 		case m.submoduleAround(file) != nil:
 			return m.submoduleAround(file)
+		case m.submoduleAround(m.Identity(dir)) != nil: // A monorepo may link its packages to one copy.
+			return m.submoduleAround(m.Identity(dir))
 		case m.DependencyFolder(dir) == dir:
 			name, _, _ := strings.Cut(m.relative(dir, file), "/")
 			return owner.missingLibrary(path.Join(dir, name))
@@ -175,10 +183,12 @@ func (p Package) anyMissing(name string) *Missing {
 	return p.missingLibrary(name)
 }
 
-// listedInNPM is nil unless a package.json at or above dir depends on name.
+// listedInNPM is nil unless a package.json at or above dir depends on name, or another package
+// of a workspace that was never installed may.
 func (m *Model) listedInNPM(dir, name string) *Missing {
 	for above := range m.upFrom(dir) {
-		if m.manifest(above).requires[name] {
+		if listing := m.manifest(above); listing.requires[name] ||
+			listing.hasWorkspaces && strings.HasPrefix(name, "@") && !m.isFilled(m.join(above, nodeModules)) {
 			return m.missingPackage(above, name)
 		}
 	}

@@ -15,6 +15,7 @@ type manifest struct {
 	// requires holds the names of its dependencies of every sort.
 	requires      map[string]bool
 	hasWorkspaces bool
+	isModule      bool
 }
 
 // manifest is empty for a folder that has none.
@@ -23,7 +24,7 @@ func (m *Model) manifest(dir string) *manifest {
 		text, _ := m.read(m.join(dir, "package.json"))
 		fields := gjson.Parse(text).Map()
 		parsed := &manifest{name: fields["name"].String(), exports: map[string]string{}, requires: map[string]bool{}}
-		parsed.hasWorkspaces = fields["workspaces"].Exists()
+		parsed.hasWorkspaces, parsed.isModule = fields["workspaces"].Exists(), fields["type"].Str == "module"
 		for key, target := range fields["exports"].Map() {
 			parsed.exports[key] = exportedFile(target)
 		}

@@ -30,6 +30,8 @@ func answer(model *project.Model, question ...string) string {
 		return strings.Join(model.SourceFolders(), " ")
 	case "role":
 		return model.Role(question[1]).String()
+	case "unbuilt":
+		return strconv.FormatBool(model.LeavesOut(question[1]))
 	case "compiler":
 		return describeCompiler(model.Compiler(question[1]))
 	case "problems":

@@ -53,34 +53,37 @@ func (m *Model) Role(file string) Role {
 	return Source
 }
 
-// LeavesOut reports whether the file's package has a config, and the file lies in a folder that this does not name.
+// LeavesOut reports whether the file's package has a config, and the file lies in a folder that this does not build.
 func (m *Model) LeavesOut(file string) bool {
 	pkg := m.Package(file)
 	folders := pkg.folders()
-	return len(folders) > 0 && path.Dir(file) != pkg.Dir && !slices.ContainsFunc(folders, func(named namedFolder) bool { return holds(named.dir, file) })
+	return len(folders) > 0 && path.Dir(file) != pkg.Dir &&
+		!slices.ContainsFunc(folders, func(named namedFolder) bool { return named.isBuilt && holds(named.dir, file) })
 }
 
 type namedFolder struct {
-	dir  string
-	role Role
+	dir     string
+	role    Role
+	isBuilt bool
 }
 
 // folders lists what the package's configs name, sources first.
 func (p Package) folders() []namedFolder {
 	var folders []namedFolder
-	add := func(role Role, dirs ...string) {
+	add := func(role Role, isBuilt bool, dirs ...string) {
 		for _, dir := range dirs {
-			folders = append(folders, namedFolder{p.model.join(p.Dir, dir), role})
+			folders = append(folders, namedFolder{p.model.join(p.Dir, dir), role, isBuilt})
 		}
 	}
 	if f := p.model.foundry(p.Dir); f != nil {
-		add(Source, f.Src)
-		add(Test, f.Test)
-		add(Script, f.Script)
+		add(Source, true, f.Src)
+		add(Test, true, f.Test)
+		add(Script, true, f.Script)
 	}
 	if h := p.model.hardhat(p.Dir); h != nil {
-		add(Source, h.sources...)
-		add(Test, h.tests...)
+		add(Source, true, h.sources...)
+		// Only Hardhat 3 compiles the tests, and it needs its package to be a module.
+		add(Test, p.model.manifest(p.Dir).isModule, h.tests...)
 	}
 	slices.SortStableFunc(folders, func(a, b namedFolder) int { return int(a.role) - int(b.role) })
 	return folders

@@ -17,13 +17,14 @@ type DocTag struct {
 	TextStart int
 }
 
-// Subject is the first word after the tag. That of @param ends with its name, so that "a:" means a.
+// Subject is the first word after the tag. That of @param ends with its name, so that "a:" means a,
+// and "-" a parameter that has no name.
 func (t DocTag) Subject() string {
 	end := 0
 	for t.Name == "param" && end < len(t.Text) && syntax.IsWordByte(t.Text[end]) {
 		end++
 	}
-	if end > 0 {
+	if t.Name == "param" {
 		return t.Text[:end]
 	}
 	if end := strings.IndexAny(t.Text, " \t"); end >= 0 {
