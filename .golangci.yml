@@ -78,6 +78,7 @@ linters:
             - "!**/internal/agentconfig/connect.go" # It starts servers, with their environment.
             - "!**/internal/solidity/worker/**" # It starts Node.
             - "!**/internal/solidity/fixture/**"
+            - "!**/internal/solidity/bugs/bugstest/**"
             - "!$test"
           deny:
             - { pkg: os$, desc: "a snapshot need not be the disk: use workspace" }
@@ -109,7 +110,7 @@ linters:
     rules:
       - { linters: [forbidigo], path-except: '^(server|internal/(agentconfig|app|check|jsts|lint|protobuf|report|setup|solidity))/' }
       # These read the program's own state and fixtures, never a project.
-      - { linters: [forbidigo], path: '_test\.go$|^internal/(check/loops|solidity/fixture)/' }
+      - { linters: [forbidigo], path: '_test\.go$|^internal/(check/loops|solidity/fixture|solidity/bugs/bugstest)/' }
 
 formatters:
   enable: [gofmt, goimports]

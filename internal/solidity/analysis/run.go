@@ -155,7 +155,7 @@ func (r *run) check(program *sema.Program, unit *sema.Unit, asked bool) []lint.F
 		findings[i].Class = classOf(findings[i], unit.Errors)
 	}
 	if rule := r.request.Rule; rule != "" {
-		findings = slices.DeleteFunc(findings, func(f lint.Finding) bool { return f.Rule != rule && !(asked && f.IsSyntaxError()) })
+		findings = slices.DeleteFunc(findings, func(f lint.Finding) bool { return f.Rule != rule && (!asked || !f.IsSyntaxError()) })
 	}
 	keepInFile(findings)
 	lint.Locate(findings)

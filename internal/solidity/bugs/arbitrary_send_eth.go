@@ -64,24 +64,3 @@ func isLoan(t *flow.Trace, payment *flow.Step) bool {
 		return test.Op[0] != '<' && test.Op != "!=" && !test.B.IsZero() && isOwnBalance(test.A) && test.A.Step != nil && test.A.Step.Index >= payment.Index
 	})
 }
-
-// keepsBooks reports whether a function does anything that may be the price of a payment, or the proof that it is owed.
-func keepsBooks(t *flow.Trace, payment *flow.Step) bool {
-	const personal = flow.PickedBySender | flow.PickedByOrigin | flow.PickedByInput
-	return slices.ContainsFunc(t.Steps, func(s *flow.Step) bool {
-		switch s.Kind {
-		case flow.Write:
-			return s.Place.Has(personal)
-		case flow.Assume:
-			return slices.ContainsFunc(flow.Tests(s.Value, s.Truth), func(test flow.Test) bool {
-				isReceipt := anyWithin(test.A, func(v *flow.Value) bool { return v.Op == flow.Result && v.Step == payment })
-				return !isReceipt && (test.Has(flow.FromEther) || test.Has(flow.FromState|flow.FromCall) && test.Has(personal) ||
-					test.Op == "==" && test.Has(flow.FromInput) && test.Has(flow.FromState|flow.FromBlock))
-			})
-		case flow.Calls:
-			return s != payment && !s.Call.Static && s.Call.Selector != 0 && s.Call.Selector != flow.TransferSelector && !s.Call.Target.IsCallers() &&
-				slices.ContainsFunc(s.Operands(), func(v *flow.Value) bool { return v.Has(flow.AboutSender | flow.AboutInput) })
-		}
-		return false
-	})
-}

@@ -69,6 +69,13 @@ contract Old {
 	}
 }
 
+func TestALocalWithoutALocationIsNoCopy(t *testing.T) {
+	const source = `contract Old { struct Bid { uint amount; } Bid[] bids; function bid() public { Bid last = bids[0]; last.amount = 1; } }`
+	if got := rulesOf(checkSource(source)); got != "" {
+		t.Errorf("got %q", got)
+	}
+}
+
 func TestABugInABaseIsSaidOnce(t *testing.T) {
 	files := map[string]string{
 		"base.sol": `contract Base { address owner; function setOwner(address next) external { owner = next; } function close() external { selfdestruct(payable(msg.sender)); } }`,

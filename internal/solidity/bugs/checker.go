@@ -132,19 +132,3 @@ func (f *file) affords(t *flow.Trace) bool {
 	}
 	return f.allowance >= 0
 }
-
-func routineName(routine *syntax.Node) string {
-	name := routine.Name
-	switch {
-	case routine.Has(syntax.Constructor):
-		name = "constructor"
-	case routine.Has(syntax.Fallback):
-		name = "fallback"
-	case routine.Has(syntax.Receive):
-		name = "receive"
-	}
-	if routine.Parent.Is(syntax.Contract) {
-		return routine.Parent.Name + "." + name
-	}
-	return name
-}

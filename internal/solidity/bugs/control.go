@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/solhint-mcp/solhint-mcp/internal/solidity/flow"
-	"github.com/solhint-mcp/solhint-mcp/internal/solidity/sema"
 	"github.com/solhint-mcp/solhint-mcp/internal/solidity/syntax"
 )
 
@@ -20,11 +19,18 @@ func (p *Pass) isWindow(test flow.Test) bool {
 	if test.A.Op != flow.Load || !isFlag(test.A) || !test.IsAffirmed() || test.A.Var.Decl.Child(syntax.Value) != nil {
 		return false
 	}
-	writes := p.contract.Writes(test.A.Var)
-	return len(writes) > 1 && !slices.ContainsFunc(writes, func(set flow.Event) bool {
-		isCleared := func(e flow.Event) bool { return e.Trace == set.Trace && e.Index > set.Index && e.Value.IsZero() }
-		return !set.Value.IsZero() && (!slices.ContainsFunc(writes, isCleared) || set.Trace.Access(set.Step) < flow.Unclear)
-	})
+	windows := p.facts().windows
+	isWindow, known := windows[test.A.Var]
+	if !known {
+		writes := p.contract.Writes(test.A.Var)
+		isWindow = len(writes) > 1
+		for i, e := range writes {
+			isLast := i == len(writes)-1 || writes[i+1].Trace != e.Trace
+			isWindow = isWindow && (e.Value.IsZero() || !isLast && e.Trace.Access(e.Step) >= flow.Unclear)
+		}
+		windows[test.A.Var] = isWindow
+	}
+	return isWindow
 }
 
 // isBorrowedCode reports whether a function keeps no state and refuses to run at its own address. Those who delegate to it guard it.
@@ -90,61 +96,4 @@ func (p *Pass) chooser(v *flow.Value) *flow.Event {
 		}
 	}
 	return nil
-}
-
-// anyStep reports whether some step of a kind is accepted.
-func anyStep(t *flow.Trace, kind flow.Kind, accept func(*flow.Step) bool) bool {
-	for s := range t.All(kind) {
-		if accept(s) {
-			return true
-		}
-	}
-	return false
-}
-
-// anyWithin reports whether v, or something that it is worked out from, is accepted.
-func anyWithin(v *flow.Value, accept func(*flow.Value) bool) bool {
-	for inner := range flow.Within(v) {
-		if accept(inner) {
-			return true
-		}
-	}
-	return false
-}
-
-// eachTest visits, both ways round, the tests in the conditions that depend on any of sources.
-func eachTest(t *flow.Trace, sources flow.Source, visit func(*flow.Step, flow.Test)) {
-	for _, s := range t.Steps {
-		if s.Value.Has(sources) && (s.Kind == flow.Assume && !s.Implicit || s.Kind == flow.Exit && s.Value.Op == flow.Binary && s.Value.Type != nil && s.Value.Type.Kind == sema.Bool) {
-			for _, test := range flow.Tests(s.Value, s.Truth || s.Kind == flow.Exit) {
-				for _, side := range test.Sides() {
-					visit(s, side)
-				}
-			}
-		}
-	}
-}
-
-// hasTest reports whether eachTest comes across one that is accepted.
-func hasTest(t *flow.Trace, sources flow.Source, accept func(flow.Test) bool) (found bool) {
-	eachTest(t, sources, func(_ *flow.Step, test flow.Test) { found = found || accept(test) })
-	return found
-}
-
-// refusesEther reports whether a function tests that it is sent none.
-func refusesEther(t *flow.Trace) bool {
-	isNone := func(test flow.Test) bool {
-		return test.A.Is(flow.Global, "msg.value") && test.B.IsZero() && (test.Op == "==" || test.Op == "<=")
-	}
-	paid := t.Avoiding(func(s *flow.Step) bool { return s.Value.Has(flow.FromEther) && s.Ensures(isNone) })
-	return !anyStep(t, flow.Exit, paid.Has)
-}
-
-// isOwnBalance reports whether v is the ether or the tokens that the contract holds.
-func isOwnBalance(v *flow.Value) bool {
-	if v.Op == flow.Result && v.Step != nil {
-		c := v.Step.Call
-		return c.Selector == flow.BalanceOfSelector && len(c.Args) == 1 && c.Args[0].IsThis()
-	}
-	return v.Is(flow.Builtin, "balance") && v.Args[0].IsThis()
 }

@@ -45,10 +45,3 @@ function batch(bytes[] calldata calls) external {
 		}
 	},
 }
-
-// countsEther reports whether anything that a function does depends on msg.value.
-func countsEther(t *flow.Trace) bool {
-	return slices.ContainsFunc(t.Steps, func(s *flow.Step) bool {
-		return slices.ContainsFunc(s.Operands(), func(v *flow.Value) bool { return v.Has(flow.FromEther) })
-	}) && !refusesEther(t)
-}

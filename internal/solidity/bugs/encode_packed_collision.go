@@ -48,7 +48,7 @@ func (p *Pass) checkHashed(t *flow.Trace, s *flow.Step, hashed *flow.Value) {
 
 func (p *Pass) checkPacking(t *flow.Trace, s *flow.Step, packed *flow.Value) {
 	if first, second := p.ambiguousPair(t, packed); second != nil && packed.Step != nil {
-		p.reportAt(p.lastShared(packed.Step, s), packed.Node, fmt.Sprintf("Bytes can move between %s and %s without changing the hash, so different inputs collide. Hash abi.encode of them, unless a standard fixes the encoding",
+		p.reportAt(lastShared(packed.Step, s), packed.Node, fmt.Sprintf("Bytes can move between %s and %s without changing the hash, so different inputs collide. Hash abi.encode of them, unless a standard fixes the encoding",
 			quote(first), quote(second)), note{packed.Node, "packed here"}, note{s.Node, "hashed here"})
 	}
 }

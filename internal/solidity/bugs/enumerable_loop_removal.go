@@ -37,7 +37,7 @@ function prune() external {
 					return index != nil && key != nil && key.Op == flow.Carried && key.Node == index && load.A.A != nil && load.A.A.ID == s.Place.A.ID
 				})
 				if i >= 0 && loop.Back != nil && t.Before(loop.Back).Has(s) {
-					p.reportStep(p.lastShared(s, &flow.Step{Frame: loop.Back.Frame}), "Removing moves another element into the current place, and the loop then steps over it. Count down, or do not advance after a removal",
+					p.reportStep(lastShared(s, &flow.Step{Frame: loop.Back.Frame}), "Removing moves another element into the current place, and the loop then steps over it. Count down, or do not advance after a removal",
 						note{loop.Node.First(), "the loop"})
 				}
 			}

@@ -38,10 +38,6 @@ function deposit(IERC20 token, uint256 amount) external {
 	},
 }
 
-func movesTokens(c *flow.Call) bool {
-	return c.Selector == flow.TransferSelector || c.Selector == flow.TransferFromSelector
-}
-
 func isTokenTransfer(c *flow.Call) bool {
 	return c.Kind == flow.Typed && movesTokens(c) && len(c.Results) == 1 && c.Results[0].Type.Kind == sema.Bool
 }

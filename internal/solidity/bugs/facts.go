@@ -13,6 +13,8 @@ type contractFacts struct {
 	// gates are the checks that keep callers out of a function, against addresses or lists in storage.
 	gates  []gate
 	isGate map[*flow.Var]bool
+	// windows remembers what isWindow found.
+	windows map[*flow.Var]bool
 	// implementations hold addresses whose code runs as the contract's own.
 	implementations []use
 }
@@ -32,7 +34,7 @@ func (p *Pass) facts() *contractFacts {
 	if facts != nil {
 		return facts
 	}
-	facts = &contractFacts{isGate: map[*flow.Var]bool{}}
+	facts = &contractFacts{isGate: map[*flow.Var]bool{}, windows: map[*flow.Var]bool{}}
 	p.known[p.contract] = facts
 	for _, t := range p.contract.Traces() {
 		facts.addImplementations(t)
@@ -96,8 +98,6 @@ func (f *contractFacts) addGate(check flow.Check) {
 		}
 	}
 }
-
-func isFlag(v *flow.Value) bool { return v.Type != nil && v.Type.Kind == sema.Bool }
 
 func (f *contractFacts) addImplementations(t *flow.Trace) {
 	add := func(v *flow.Value, at *syntax.Node) {

@@ -13,7 +13,8 @@ var missingAccessControl = &Rule{
 	ID: "missing-access-control", Severity: high,
 	Summary: "Anyone can write a variable that the contract's access checks rely on.",
 	Notes: "It is silent for an initializer that runs once, for what callers set in their own name, such as approvals, " +
-		"for an entry that is claimed only while it is free, for a title that goes to the highest bidder, and for a list that is open to everyone. A signer and a Merkle root count as such variables.",
+		"for an entry that is claimed only while it is free, for a title that goes to the highest bidder, and for a list that is open to everyone. " +
+		"A signer and a Merkle root count as such variables.",
 	Bad: `
 address owner = msg.sender;
 modifier onlyOwner() { require(msg.sender == owner); _; }
@@ -58,7 +59,7 @@ func (p *Pass) opens(t *flow.Trace, write *flow.Step, g gate) bool {
 			if isSelf = true; !isMember || key.Has(flow.FromInput) {
 				return false // It is in the caller's own name.
 			}
-		case key.Op != flow.Const && key.Argument() == nil && !(isMember && key.Has(flow.FromInput)):
+		case key.Op != flow.Const && key.Argument() == nil && (!isMember || !key.Has(flow.FromInput)):
 			return false // The entry is a new one.
 		}
 	}
@@ -90,24 +91,26 @@ func (p *Pass) isQuantity(v *flow.Var) bool {
 
 // isEarned reports whether a function asks for something in return for an entry, or gives it out only while it is free.
 func isEarned(t *flow.Trace, write *flow.Step) bool {
-	keys := write.Place.Keys()
 	return anyStep(t, flow.Calls, mayCharge) ||
 		!t.Avoiding(func(s *flow.Step) bool {
 			if s.Kind != flow.Assume || s.Implicit {
 				return false
 			}
 			return s.Value.Has(flow.FromEther) || slices.ContainsFunc(flow.Tests(s.Value, s.Truth), func(test flow.Test) bool {
-				return anyWithin(test.A, func(v *flow.Value) bool {
-					if v.Op != flow.Load {
-						return false
-					}
-					// Seeing that an account is not listed yet does not make listing it right.
-					isSameEntry := slices.ContainsFunc(v.A.Keys(), func(key *flow.Value) bool { return flow.Same(key, keys[0]) })
-					return isSameEntry && write.Value.Op != flow.Const && write.Value.Has(flow.FromSender|flow.FromInput) && (test.Op == "==" && test.B.IsZero() || v.Var != write.Place.Var && test.Op != "!=") ||
-						v.Var.Root() != write.Place.Var.Root() && v.Has(flow.PickedBySender)
-				})
+				return anyWithin(test.A, func(v *flow.Value) bool { return v.Op == flow.Load && entitles(test, v, write) })
 			})
 		}).Has(write)
+}
+
+// entitles reports whether a test of something stored gives the caller a right to a write: they hold something else, or the entry is free.
+func entitles(test flow.Test, stored *flow.Value, write *flow.Step) bool {
+	if stored.Var.Root() != write.Place.Var.Root() && stored.Has(flow.PickedBySender) {
+		return true
+	}
+	// Seeing that an account is not listed yet does not make listing it right.
+	entry := write.Place.Keys()[0]
+	return write.Value.Has(flow.FromSender|flow.FromInput) && slices.ContainsFunc(stored.A.Keys(), func(key *flow.Value) bool { return flow.Same(key, entry) }) &&
+		(test.Op == "==" && test.B.IsZero() || stored.Var != write.Place.Var && test.Op != "!=")
 }
 
 // isRetired reports whether an entry is cleared on a condition that is its own, as an order is once it has expired.
@@ -126,19 +129,20 @@ func mayCharge(s *flow.Step) bool {
 
 // isWon reports whether callers compete for a title: by outbidding, or on some other condition if the contract's creator does not hold it.
 func (p *Pass) isWon(t *flow.Trace, write *flow.Step) bool {
-	requires := func(sources, and flow.Source) bool {
-		return !t.Avoiding(func(s *flow.Step) bool {
-			return s.Kind == flow.Assume && !s.Implicit && s.Value.Has(sources) && s.Value.Has(and)
-		}).Has(write)
+	outbids := func(test flow.Test) bool {
+		return test.A.Has(flow.FromEther) && !test.A.Has(flow.FromState) && test.B.Has(flow.FromState)
 	}
-	const effort = flow.FromEther | flow.FromBalance | flow.PickedBySender
-	v := write.Place.Var
-	isInherited := v.Decl.Child(syntax.Value) != nil || slices.ContainsFunc(p.contract.Writes(v), func(e flow.Event) bool { return e.Trace.Routine.Has(syntax.Constructor) })
-	return hasTest(t, flow.FromEther, func(test flow.Test) bool {
-		return test.A.Has(flow.FromEther) && test.B.Has(flow.FromState) && !test.A.Has(flow.FromState)
-	}) ||
-		!isInherited && (requires(effort, effort) || write.Value.IsSender() && requires(flow.FromInput, flow.FromState|flow.FromBlock) ||
-			anyStep(t, flow.Calls, mayCharge))
+	if hasTest(t, flow.FromEther, outbids) {
+		return true
+	}
+	title, isAtBirth := write.Place.Var, func(e flow.Event) bool { return e.Trace.Routine.Has(syntax.Constructor) }
+	if !write.Value.IsSender() || title.Decl.Child(syntax.Value) != nil || slices.ContainsFunc(p.contract.Writes(title), isAtBirth) {
+		return false
+	}
+	return anyStep(t, flow.Calls, mayCharge) || !t.Avoiding(func(s *flow.Step) bool {
+		isGuess := s.Value.Has(flow.FromInput) && s.Value.Has(flow.FromState|flow.FromBlock)
+		return s.Kind == flow.Assume && !s.Implicit && (isGuess || s.Value.Has(flow.FromEther|flow.FromBalance|flow.PickedBySender))
+	}).Has(write)
 }
 
 // isGranted reports whether the contract's creator, or someone it trusts, gives out the rank that a write takes.

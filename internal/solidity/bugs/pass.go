@@ -163,3 +163,41 @@ func (p *Pass) heirs(contract *syntax.Node) []*syntax.Node {
 func (p *Pass) isComplete(contract *syntax.Node) bool {
 	return !contract.Has(syntax.Abstract|syntax.Interface|syntax.Library) && p.IsWhole(contract)
 }
+
+// lastShared is a step as the innermost function that also holds a later one makes it, since that is where their order is decided.
+func lastShared(s, later *flow.Step) *flow.Step {
+	site := s.Node
+	for frame := s.Frame; frame != nil; site, frame = frame.Site, frame.Parent {
+		for other := later.Frame; other != nil; other = other.Parent {
+			if other == frame {
+				return &flow.Step{Node: site, Frame: frame}
+			}
+		}
+	}
+	return s
+}
+
+func routineName(routine *syntax.Node) string {
+	name := routine.Name
+	switch {
+	case routine.Has(syntax.Constructor):
+		name = "constructor"
+	case routine.Has(syntax.Fallback):
+		name = "fallback"
+	case routine.Has(syntax.Receive):
+		name = "receive"
+	}
+	if routine.Parent.Is(syntax.Contract) {
+		return routine.Parent.Name + "." + name
+	}
+	return name
+}
+
+// reportDropped reports a call whose answer is ignored, at the statement that ignores it if a helper handed it on.
+func (p *Pass) reportDropped(s *flow.Step, message string) {
+	if dropped := s.Call.Dropped; dropped != nil && dropped.Frame != s.Frame {
+		p.reportStep(dropped, message, note{s.Node, "the call"})
+	} else {
+		p.reportStep(s, message)
+	}
+}

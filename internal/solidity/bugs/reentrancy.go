@@ -36,21 +36,8 @@ func (p *Pass) reportReentries(t *flow.Trace, withEther bool, what string) {
 			message = fmt.Sprintf("%s before `%s` is updated, and the callee can use the old value through %s, which nothing locks. Update `%s` before the call", what, name, routineName(r.door.Routine), name)
 			notes = append(notes, note{r.door.Routine, "can be entered during the call"})
 		}
-		p.reportAt(p.lastShared(call, r.write), r.write.Node, message, append(notes, note{call.Node, "the call"})...)
+		p.reportAt(lastShared(call, r.write), r.write.Node, message, append(notes, note{call.Node, "the call"})...)
 	}
-}
-
-// lastShared is the call as the function that holds both it and the write makes it, since that is where their order is decided.
-func (p *Pass) lastShared(call, write *flow.Step) *flow.Step {
-	site := call.Node
-	for frame := call.Frame; frame != nil; site, frame = frame.Site, frame.Parent {
-		for other := write.Frame; other != nil; other = other.Parent {
-			if other == frame {
-				return &flow.Step{Node: site, Frame: frame}
-			}
-		}
-	}
-	return call
 }
 
 // mayBeHostile reports whether the callee is more than a contract that this one was set up to work with.

@@ -26,7 +26,8 @@ function check(uint256 balance, uint256 cost) external pure { require(balance >=
 				subject, limit, isLess = limit, subject, !isLess
 			}
 			t := p.TypeOf(subject)
-			if t.Kind != sema.Integer || p.TypeOf(limit).Kind != sema.Number && !(limit.Kind == syntax.Member && p.TypeOf(limit.First()).Kind == sema.TypeInfo) {
+			isLiteral := p.TypeOf(limit).Kind == sema.Number || limit.Kind == syntax.Member && p.TypeOf(limit.First()).Kind == sema.TypeInfo
+			if t.Kind != sema.Integer || !isLiteral {
 				continue
 			}
 			bound := p.Constant(limit)

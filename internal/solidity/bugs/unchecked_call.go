@@ -38,12 +38,3 @@ function refund() external payable {
 func readsReturnData(routine *syntax.Node) bool {
 	return slices.ContainsFunc(routine.File.Within(routine, syntax.YulCall), func(n *syntax.Node) bool { return n.Name == "returndatasize" })
 }
-
-// reportDropped reports a call whose answer is ignored, at the statement that ignores it if a helper handed it on.
-func (p *Pass) reportDropped(s *flow.Step, message string) {
-	if dropped := s.Call.Dropped; dropped != nil && dropped.Frame != s.Frame {
-		p.reportStep(dropped, message, note{s.Node, "the call"})
-	} else {
-		p.reportStep(s, message)
-	}
-}

@@ -155,8 +155,10 @@ func (w *walker) yulCall(n *syntax.Node) *Value {
 	case "selfdestruct":
 		w.destroy(arg(0), n)
 	case "return", "stop":
+		w.use(args...)
 		w.finish(n)
 	case "revert", "invalid":
+		w.use(args...)
 		w.at = nil
 	case "extcodesize":
 		return w.builtin("length", n, 0, w.builtin("code", n, 0, arg(0)))

@@ -45,13 +45,15 @@ type Call struct {
 	Dropped *Step
 }
 
-// The selectors that token standards fix.
+// The selectors that standards fix.
 const (
 	TransferSelector     = 0xa9059cbb // transfer(address,uint256)
 	TransferFromSelector = 0x23b872dd // transferFrom(address,address,uint256)
 	BalanceOfSelector    = 0x70a08231 // balanceOf(address)
 	AllowanceSelector    = 0xdd62ed3e // allowance(address,address)
 	PermitSelector       = 0xd505accf // permit(address,address,uint256,uint256,uint8,bytes32,bytes32)
+
+	isValidSignatureSelector = 0x1626ba7e // isValidSignature(bytes32,bytes)
 )
 
 // HandsOver reports whether the callee can run code that calls back.

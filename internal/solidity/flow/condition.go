@@ -50,8 +50,8 @@ type logic[T any] struct {
 	// nothing is told by no fact, and unclear by one that cannot be made out. Where a fact cannot hold, impossible is told.
 	nothing, unclear, impossible T
 	fuel                         int
-	// told, if it is set, holds what each earlier Assume tells, by its index.
-	told []T
+	// told, if it is set, says what an earlier Assume tells, which is then not worked out again.
+	told func(*Step) T
 }
 
 const logicFuel = 2000
@@ -130,7 +130,7 @@ func (l *logic[T]) between(from, to *Step) T {
 		switch s.Kind {
 		case Assume:
 			if l.told != nil {
-				known = l.both(known, l.told[s.Index])
+				known = l.both(known, l.told(s))
 			} else {
 				known = l.both(known, l.condition(s.Value, s.Truth))
 			}

@@ -1,13 +1,16 @@
 package flow
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
 
 // latch is what a function does to a variable that may keep it from running twice.
 type latch struct {
-	// last is set if the variable is set and then set again on every path, as a lock is.
+	// last is what it sets last.
 	last *Value
-	// isFilled is true if the function may set it to something other than 0.
-	isFilled bool
+	// isLock is true if it is set, and then set again on every path to what is no version number.
+	isLock bool
 }
 
 type latches map[*Var]latch
@@ -24,15 +27,12 @@ func (t *Trace) latches() latches {
 		if isTally || s.Place.Has(AboutSender|AboutInput) {
 			continue
 		}
-		earlier, isRepeat := all[s.Place.Var]
+		_, isRepeat := all[s.Place.Var]
 		if isRepeat && always == nil {
 			always = t.onEveryPath()
 		}
-		now := latch{isFilled: earlier.isFilled || !s.Value.IsZero()}
-		if isRepeat && always.Has(s) {
-			now.last = s.Value
-		}
-		all[s.Place.Var] = now
+		isVersion := s.Value.Has(FromInput) || s.Value.Op == Const && s.Value.Int.BitLen() > 1
+		all[s.Place.Var] = latch{s.Value, isRepeat && always.Has(s) && !isVersion}
 	}
 	return all
 }
@@ -46,42 +46,41 @@ func (t *Trace) onEveryPath() Steps {
 	return set
 }
 
-// shut reports whether an Assume cannot be passed again once the function has run.
+// shut reports whether some test in an Assume fails once the function has run. The
+// others are taken for the exceptions that initializers make, as for constructors.
 func (all latches) shut(s *Step) bool {
-	return len(all) > 0 && s.Value.Has(FromState) && slices.ContainsFunc(Tests(s.Value, s.Truth), func(test Test) bool {
-		sides := test.Sides()
-		return all.fail(sides[0]) || all.fail(sides[1])
-	})
+	some := func(a, b bool) bool { return a || b }
+	l := logic[bool]{
+		test: func(test Test) bool { sides := test.Sides(); return all.fail(sides[0]) || all.fail(sides[1]) },
+		both: some, either: some, fuel: logicFuel,
+		told: func(*Step) bool { return false }, // A value that depends on an earlier branch does not repeat its test.
+	}
+	return len(all) > 0 && s.Value.Has(FromState) && l.condition(s.Value, s.Truth)
 }
 
 // fail reports whether a test of what is on its left fails once the function has run.
 func (all latches) fail(test Test) bool {
 	if own, isSet := all[test.A.Var]; isSet && test.A.Op == Load && test.B.Op == Const {
-		if own.last != nil && own.last.Op == Const {
+		if own.last.Op == Const {
 			return !compares(test.Op, own.last.Int.Cmp(test.B.Int))
 		}
-		if test.B.IsZero() {
-			return test.IsAffirmed() && !own.isFilled || !test.IsAffirmed() && test.Op != ">=" && own.isFilled
-		}
+		return test.Op == "==" || test.Op[0] == '<'
 	}
-	// A latch is compared with something fixed, or must be below the version that is asked for.
-	isFixed := test.B.From == 0 || test.Op == "<" && test.B.Argument() != nil
-	return isFixed && !test.A.Has(FromInput|FromSender|FromEther|FromBlock) &&
-		reads(test.A, func(v *Var) bool { own, isSet := all[v]; return isSet && own.last == nil }, 4)
+	// It is compared with something fixed or with other bits of itself, or must be below the version that is asked for.
+	const depth = 4
+	return all.holds(test.A, depth) && !test.A.Has(FromInput) &&
+		(test.B.From == 0 || test.B.Op != Load && all.holds(test.B, depth) || test.Op == "<" && test.B.Argument() != nil)
 }
 
-// reads reports whether v is a few steps away from a load of an accepted variable, or of a part of one.
-func reads(v *Value, accept func(*Var) bool, depth int) bool {
-	if !v.Has(FromState) || depth == 0 {
+// holds reports whether v is a latch, a field of one, or some of its bits.
+func (all latches) holds(v *Value, depth int) bool {
+	switch v = v.Bare(); {
+	case depth == 0 || !v.Has(FromState) || v.Has(FromSender|FromEther|FromBlock):
+		return false
+	case v.Op == Load:
+		return reads(v, func(v *Var) bool { own, isSet := all[v]; return isSet && !own.isLock }, 1)
+	case v.Op == Choice, v.Op == Binary && strings.ContainsAny(v.Name, "+-*/"):
 		return false
 	}
-	if v.Op == Load {
-		part := v.Var
-		for part != nil && !accept(part) {
-			part = part.Parent
-		}
-		return part != nil
-	}
-	return reads(v.A, accept, depth-1) || reads(v.B, accept, depth-1) ||
-		slices.ContainsFunc(v.Args, func(argument *Value) bool { return reads(argument, accept, depth-1) })
+	return slices.ContainsFunc(append([]*Value{v.A, v.B}, v.Args...), func(part *Value) bool { return all.holds(part, depth-1) })
 }

@@ -1,5 +1,7 @@
 package flow
 
+import "slices"
+
 // Lock is a variable that keeps a function from being entered while it runs.
 type Lock struct {
 	Var *Var
@@ -45,4 +47,20 @@ func (t *Trace) Tests(v *Var) bool {
 		}
 	}
 	return false
+}
+
+// reads reports whether v is a few steps away from a load of an accepted variable, or of a part of one.
+func reads(v *Value, accept func(*Var) bool, depth int) bool {
+	if !v.Has(FromState) || depth == 0 {
+		return false
+	}
+	if v.Op == Load {
+		part := v.Var
+		for part != nil && !accept(part) {
+			part = part.Parent
+		}
+		return part != nil
+	}
+	return reads(v.A, accept, depth-1) || reads(v.B, accept, depth-1) ||
+		slices.ContainsFunc(v.Args, func(argument *Value) bool { return reads(argument, accept, depth-1) })
 }

@@ -7,7 +7,8 @@ import (
 
 // held is v as the variable decl holds it: storage is copied, unless decl points to it.
 func (w *walker) held(decl *syntax.Node, v *Value) *Value {
-	if decl.Kind != syntax.Variable || !isPlace(v) || w.DeclaredType(decl).In(syntax.Storage) {
+	// A local without a location can only be from before Solidity 0.5, whatever the pragma says, and pointed to storage then.
+	if decl.Kind != syntax.Variable || !isPlace(v) || decl.Role == syntax.Local && !decl.Has(syntax.Location) || w.DeclaredType(decl).In(syntax.Storage) {
 		return v
 	}
 	return w.derive(Value{Op: Copy, From: fromChange, A: w.content(v), Node: decl})
