@@ -104,6 +104,8 @@ func TestTheConfigOfTheLintScriptOrTheSettingsAppliesEverywhere(t *testing.T) {
 	expect("avoid-tx-origin", "explicit-types")
 	harness.WriteFiles(t, dir, map[string]string{settings: `{"solhint": {"config": "ci/rules.yml"}}`})
 	expect("explicit-types", "avoid-tx-origin")
+	harness.WriteFiles(t, dir, map[string]string{settings: `{"solhint": {"config": "ci/gone.cjs"}}`})
+	harness.Contains(t, harness.Run(t, dir, harness.Binary(), "lint").Stderr, "solhint.config in "+settings+" names ci/gone.cjs, which is not there")
 	harness.WriteFiles(t, dir, map[string]string{settings: `{"solhint": {"engine": "project"}}`})
 	harness.Contains(t, harness.Run(t, dir, harness.Binary(), "lint").Stderr, "the project has no Solhint in node_modules")
 }
@@ -146,6 +148,13 @@ func TestTheNativeEngineTakesThePresetsOfTheProjectsSolhint(t *testing.T) {
 		text, _ := harness.Connect(t, dir).Text(t, "get_config", nil)
 		harness.Contains(t, text, "presets of "+strings.TrimPrefix(peer, "solhint-"))
 	}
+}
+
+func TestASolhintThatOnlyAPackageHasIsNamed(t *testing.T) {
+	t.Parallel()
+	dir := newProject(t, map[string]string{"core/.solhint.json": noOrigin, "core/A.sol": usesOrigin})
+	must(t, harness.Link(filepath.Join(dir, "core"), "solhint", "solhint"))
+	harness.Contains(t, harness.Run(t, dir, harness.Binary(), "lint").Stderr, "note: core has a Solhint of its own")
 }
 
 func TestAPluginThatPnpmKeepsOutOfSightLoads(t *testing.T) {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"os/exec"
+	"path"
 	"strings"
 
 	"github.com/solhint-mcp/solhint-mcp/internal/solidity/config"
@@ -22,9 +23,11 @@ type choice struct {
 	runsBuiltins bool
 	// noPlugins says why the native engine has no host for plugins.
 	noPlugins string
+	// byDefault is true if the native engine runs only because the root has no Solhint.
+	byDefault bool
 	// configFile is the config that a flag or the settings name.
 	configFile string
-	// presets are those of the project's Solhint, whose version is presetsOf, if it is not the native engine's.
+	// presets are those of the project's Solhint, and presetsOf is its version. They are nil if they are the native engine's.
 	presets   config.Presets
 	presetsOf string
 }
@@ -78,7 +81,7 @@ func (r *run) chooseSolhint() error {
 		r.solhint, r.runsBuiltins = found, engine != config.NativeEngine
 	case engine == config.NativeEngine || engine == "" && found == (worker.Install{}):
 		r.noPlugins = "plugins need the project's own Solhint, and " + obstacle.Error()
-		if engine == "" && config.ListsSolhint(r.options.Root) {
+		if r.byDefault = engine == ""; r.byDefault && config.ListsSolhint(r.options.Root) {
 			r.note("package.json lists Solhint, which is not installed, so the native engine ran; its findings may differ from CI's until you install the packages")
 		}
 	default:
@@ -99,6 +102,15 @@ func obstacleTo(found worker.Install) error {
 		return fmt.Errorf("the project's Solhint in %s needs Node, but %w; install Node", found.Dir, worker.ErrNoNode)
 	}
 	return nil
+}
+
+// notePackagesSolhint tells of a Solhint beside a folder's config, which is the one that the package's CI runs.
+func (r *run) notePackagesSolhint(own *config.Config) {
+	for _, source := range own.Sources {
+		if dir := path.Dir(source); r.byDefault && dir != "." && r.options.Root.Trusted().Exists(path.Join(dir, "node_modules", "solhint")) {
+			r.note(dir + " has a Solhint of its own, which runs only if you start there, as with --root; the native engine ran, and may find other things")
+		}
+	}
 }
 
 // notePlugins says which of a config's plugins the native engine leaves out.

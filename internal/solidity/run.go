@@ -2,6 +2,7 @@ package solidity
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"strings"
 	"sync"
@@ -72,6 +73,9 @@ func (e *Engine) open(ctx context.Context, job lint.Request) (*run, error) {
 	r.configs, err = config.Load(root, config.Options{
 		File: r.configFile, IgnoreFile: e.options.IgnoreFile, Evaluate: r.evaluate, Presets: r.presets, Solhint: r.configReader(),
 	})
+	if err != nil && r.configFile != e.options.ConfigFile && !root.Trusted().Exists(root.Locate(".", r.configFile)) {
+		err = fmt.Errorf("solhint.config in %s names %s, which is not there; correct the path, which starts from the root", config.SettingsFile, r.configFile)
+	}
 	return r, err
 }
 
@@ -133,6 +137,7 @@ func (r *run) noteProblems(own *config.Config) {
 	if r.isNative() {
 		r.degrade(own.NativeProblems...)
 		r.notePlugins(own)
+		r.notePackagesSolhint(own)
 	}
 }
 
