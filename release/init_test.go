@@ -104,12 +104,20 @@ func TestInitAdoptsAProjectAsItStands(t *testing.T) {
 			},
 			want: map[string][]string{
 				configFile: {"// Ours.\n{\n  \"release\": {\n    \"homebrewTap\": \"Acme/homebrew-tools\"\n  },\n  \"ignore\": [] // None.\n}"}, workflow: nil,
-				"": {"Remove the cask", "goreleaserSkip", "goreleaser.yml does not run solhint-mcp", "in place of its step that runs GoReleaser", `release build --version "$TAG"`},
+				"": {"Remove the cask", "goreleaserSkip", "goreleaser.yml does not run solhint-mcp", "in place of its step that runs GoReleaser", "install-only: true", `release build --version "$TAG"`},
 			},
 		},
 		"a release.yml that publishes": {
-			files: map[string]string{packageFile: script, workflow: "run: npm publish"},
+			files: map[string]string{packageFile: script, workflow: "on: {push: {tags: [v*]}}\nrun: npm publish"},
 			want:  map[string][]string{"": {"release.yml does not run solhint-mcp", `registry publish --version "$TAG" --wait 30m`, "TAG: ${{ github.ref_name }}"}},
+		},
+		"one that publishes from a branch": {
+			files: map[string]string{packageFile: script, workflow: "on: {push: {branches: [main]}}\nrun: npm publish"},
+			want:  map[string][]string{"": {`registry publish --version "$(jq -r .version package.json)" --wait 30m`}},
+		},
+		"one that pushes to NuGet": {
+			files: only(nugetEntry, serverFile, gone, ".mcp/server.json", listing(nugetEntry), "Weather.csproj", "<PackageReadmeFile>README.md</PackageReadmeFile>", ".github/workflows/pack.yml", "run: dotnet nuget push"),
+			want:  map[string][]string{workflow: nil, "": {"registry publish .mcp/server.json --wait 30m"}},
 		},
 		"release-please": {
 			files: map[string]string{packageFile: script, ".github/workflows/please.yml": "jobs: {a: {steps: [{id: rp, uses: googleapis/release-please-action@v4}]}}"},

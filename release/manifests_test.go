@@ -95,9 +95,10 @@ func TestCheckFindsEachPackagesOwnManifest(t *testing.T) {
 		"a dependency on the workspace": {
 			files: map[string]string{packageFile: source(`"bin": "cli.js", "dependencies": {"core": "workspace:*"}`)}, want: []string{"package.json: dependencies.core: error:"},
 		},
-		"one that pnpm resolves": {files: map[string]string{packageFile: source(`"bin": "cli.js", "dependencies": {"core": "workspace:*"}`), "pnpm-lock.yaml": ""}},
-		"nothing for npx to run": {files: map[string]string{packageFile: source(`"main": "index.js"`)}, want: []string{"package.json: bin: warning: is missing"}},
-		"a side manifest adrift": {files: map[string]string{"gemini-extension.json": `{"version": "1.0.0"}`, "manifest.json": `{"manifest_version": 3, "version": "7"}`}, want: []string{"gemini-extension.json: version: warning:"}},
+		"one that pnpm resolves":         {files: map[string]string{packageFile: source(`"bin": "cli.js", "dependencies": {"core": "workspace:*"}`), "pnpm-lock.yaml": ""}},
+		"nothing for npx to run":         {files: map[string]string{packageFile: source(`"main": "index.js"`)}, want: []string{"package.json: bin: warning: is missing"}},
+		"a side manifest that is broken": {files: map[string]string{"manifest.json": `{"version": "1.0.0",}`}, want: []string{"manifest.json: warning: is not valid JSON"}},
+		"a side manifest adrift":         {files: map[string]string{"gemini-extension.json": `{"version": "1.0.0"}`, "manifest.json": `{"manifest_version": 3, "version": "7"}`}, want: []string{"gemini-extension.json: version: warning:"}},
 		"a person's server in an organisation": {
 			files: only(imageEntry, serverFile, strings.Replace(listing(imageEntry), "io.github.Acme", "io.github.alice", 1), ".goreleaser.yaml", "version: 2"), git: []string{"remote add origin https://github.com/Acme/weather"},
 			want: []string{"server.json: name: warning:"},

@@ -7,9 +7,11 @@ import (
 	"net"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
+	"github.com/solhint-mcp/solhint-mcp/e2e/harness"
 	"github.com/solhint-mcp/solhint-mcp/internal/fakegithub"
 )
 
@@ -48,6 +50,18 @@ func (p project) releaseTag(tag string) (writes []string) {
 func (p project) wantSoundWorkflow() {
 	p.t.Helper()
 	p.exec(p.dir, "actionlint").want(0)
+}
+
+func TestTheStepsForAnotherToolsWorkflowAreSound(t *testing.T) {
+	t.Parallel()
+	const file, job = ".github/workflows/main.yml", "on: push\njobs:\n  release:\n    runs-on: ubuntu-latest\n    steps:\n"
+	for _, step := range []string{"{id: release, uses: googleapis/release-please-action@v4}", "{id: release, uses: changesets/action@v1}", "{run: npm publish}"} {
+		workflow := job + "      - " + step + "\n"
+		p := newProject(t, "beside", map[string]string{"package.json": `{"name": "beside", "version": "1.0.0", "bin": "cli.js"}`, "pnpm-lock.yaml": "", file: workflow})
+		steps := regexp.MustCompile(`(?m)(^      .*\n)+`).FindString(p.release("init").want(0, "go install").Stdout)
+		harness.WriteFiles(t, p.dir, map[string]string{file: workflow + steps})
+		p.wantSoundWorkflow()
+	}
 }
 
 func TestATypeScriptServerIsReleasedAtTheVersionOfItsTag(t *testing.T) {

@@ -38,14 +38,17 @@ func (javaScript) pack(ctx context.Context, j *job, pkg *manifest.Package) (arti
 	if err != nil {
 		return nil, err
 	}
-	install := []string{"install"}
+	install, env := []string{"install"}, []string(nil)
 	if how.Locked && manager == "npm" {
 		install = []string{"ci"}
 	} else if how.Locked {
 		install = append(install, "--frozen-lockfile")
 	}
+	if manager == "npm" { // Its warnings about development tools would bury ours.
+		env = []string{"npm_config_loglevel=error", "npm_config_audit=false", "npm_config_fund=false"}
+	}
 	// The version goes in after the install, which holds the manifests to the lock file.
-	if err := tree.run(ctx, root, nil, manager, install...); err != nil {
+	if err := tree.run(ctx, root, env, manager, install...); err != nil {
 		return nil, err
 	}
 	if err := tree.stamp(); err != nil {

@@ -55,6 +55,9 @@ func (p *Project) sideJSON(file string) gjson.Result {
 func (p *Project) checkSideManifests() {
 	for _, file := range p.sideManifests() {
 		side := p.sideJSON(file)
+		if !side.Exists() {
+			p.Warn(file, "", "save it as plain JSON in UTF-8, with no comments or trailing commas", "is not valid JSON, so its version is neither checked nor set")
+		}
 		version := side.Get("version").Str
 		isOfABrowser := side.Get("manifest_version").Type == gjson.Number
 		if version != "" && !versions.IsPlaceholder(version) && !versions.SameInPython(version, p.Server.Version) && !isOfABrowser && path.Base(file) != "marketplace.json" {

@@ -24,13 +24,27 @@ type workflow struct {
 	GoVersion, GoReleaser         string
 	Toolkit, ToolkitGo            string
 	Native, Tap, NPM, PyPI, Image bool
-	// Manager is the JavaScript package manager, and ManagerPinned says that package.json names its version.
-	Manager       string
-	ManagerPinned bool
+	// ManagerStep installs the JavaScript package manager, if the runner lacks it.
+	ManagerStep string
 
-	// The rest is for steps that follow another tool's. Tag is an expression, and VersionFile a package.json.
+	// The rest is for steps that follow another tool's. The version comes from VersionFile,
+	// which is a package.json, or from the expression Tag, or else from server.json.
 	If, Tag, VersionFile string
-	PublishesItself      bool
+	// ServerFile is "" for the usual one.
+	ServerFile      string
+	PublishesItself bool
+}
+
+func managerStep(install manifest.Install) string {
+	switch {
+	case install.Manager == "bun":
+		return "uses: oven-sh/setup-bun@v2"
+	case install.Pinned && install.Manager != "npm":
+		return "run: corepack enable"
+	case install.Manager == "pnpm":
+		return "run: npm install --global pnpm@10"
+	}
+	return ""
 }
 
 // toolchainOf is the GOTOOLCHAIN that selects a version of Go. A development build cannot be downloaded.
@@ -47,14 +61,16 @@ func (s *setup) newWorkflow() workflow {
 	if folder := s.FromTop("."); folder != "." {
 		w.Folder = folder
 	}
+	if s.ServerFile != manifest.ServerFile {
+		w.ServerFile = s.ServerFile
+	}
 	for _, pkg := range s.Project.Packages {
 		maker := s.MakerOf(pkg)
 		w.NPM = w.NPM || pkg.RegistryType == model.RegistryTypeNPM
 		w.PyPI = w.PyPI || pkg.RegistryType == model.RegistryTypePyPI
 		w.Image = w.Image || pkg.RegistryType == model.RegistryTypeOCI && maker == manifest.Wrapper
 		if source, ok := pkg.Manifest.(*manifest.NPM); ok && maker == manifest.Source {
-			install := source.Install(s.Project)
-			w.Manager, w.ManagerPinned = install.Manager, install.Pinned
+			w.ManagerStep = managerStep(source.Install(s.Project))
 		}
 	}
 	return w
@@ -77,13 +93,13 @@ func (s *setup) planWorkflow() {
 	}
 	w, folder := s.newWorkflow(), s.fromHere(".github/workflows")
 	matches := func(pattern, text string) bool { return regexp.MustCompile(pattern).MatchString(text) }
-	const publishes = `\b(npm|pnpm|yarn|bun|uv|poetry|lerna) (-r |npm )?publish|pypi-publish|npm-publish|twine upload|semantic-release`
+	const publishes = `\b(npm|pnpm|yarn|bun|uv|poetry|hatch|pdm|flit|cargo|lerna) (-r |npm )?publish|pypi-publish|npm-publish|twine upload|nuget push|semantic-release`
+	const onTags = `(?m)\btags:\s*(\[|\n\s*-|["']?v)|^\s{1,4}release:\s*\n\s+types|^on:.*\brelease\b`
 	var rival, driver string
 	entries, _ := os.ReadDir(s.Path(folder)) // There may be none.
 	for _, entry := range entries {
 		file := path.Join(folder, entry.Name())
 		text := regexp.MustCompile(`(?m)^\s*#.*`).ReplaceAllString(s.Text(file), "")
-		onTags := matches(`(?m)\btags:|^\s{1,4}release:\s*\n\s+types|^on:.*\brelease\b`, text)
 		switch {
 		case !matches(`\.ya?ml$`, file):
 		case matches(`solhint-mcp(@\S+)? (release|registry) publish`, text) && (w.Folder == "" || strings.Contains(text, w.Folder)):
@@ -93,7 +109,7 @@ func (s *setup) planWorkflow() {
 			driver = file
 		case matches(publishes, text):
 			rival, w.PublishesItself = file, true
-		case matches(`^release\.ya?ml$`, entry.Name()), matches(`mcp-publisher`, text), matches(`goreleaser`, text) && onTags:
+		case matches(`^release\.ya?ml$`, entry.Name()), matches(`mcp-publisher`, text), matches(`goreleaser`, text) && matches(onTags, text):
 			rival = cmp.Or(rival, file)
 		}
 	}
@@ -101,7 +117,11 @@ func (s *setup) planWorkflow() {
 	case driver != "":
 		s.adviseAfterDriver(w, driver)
 	case rival != "":
-		s.Kept, w.Tag = append(s.Kept, rival), "${{ github.ref_name }}"
+		if s.Kept = append(s.Kept, rival); matches(onTags, s.Text(rival)) { // Otherwise the ref is a branch.
+			w.Tag = "${{ github.ref_name }}"
+		} else if w.PublishesItself {
+			w.VersionFile = s.npmManifest()
+		}
 		how := "at the end of its job"
 		if w.Native && !w.PublishesItself {
 			how = "in place of its step that runs GoReleaser"
@@ -112,6 +132,16 @@ func (s *setup) planWorkflow() {
 		s.add(path.Join(folder, "release.yml"), render("release.yml", w))
 		s.adviseOnTrust(w)
 	}
+}
+
+// npmManifest is the package.json of the first listed package that has one, or "".
+func (s *setup) npmManifest() string {
+	for _, pkg := range s.Project.Packages {
+		if m, ok := pkg.Manifest.(*manifest.NPM); ok {
+			return m.File()
+		}
+	}
+	return ""
 }
 
 // adviseAfterDriver is for a tool that chooses the version, tags the commit and makes the GitHub release.
@@ -139,12 +169,7 @@ func (s *setup) adviseAfterDriver(w workflow, file string) {
 	w.If, w.Tag = outputs+".release_created", "${{ "+outputs+".tag_name }}"
 	w.PublishesItself = w.PublishesItself || regexp.MustCompile(`\bpublish\b`).MatchString(s.Text(file)) || tool == "changesets"
 	if tool == "changesets" {
-		w.If, w.Tag, w.VersionFile = outputs+".published == 'true'", "", "package.json"
-		for _, pkg := range s.Project.Packages {
-			if m, ok := pkg.Manifest.(*manifest.NPM); ok {
-				w.VersionFile = m.File()
-			}
-		}
+		w.If, w.Tag, w.VersionFile = outputs+".published == 'true'", "", cmp.Or(s.npmManifest(), "package.json")
 	} else if w.Folder != "" { // It reports each package under its folder.
 		w.If, w.Tag = outputs+"['"+w.Folder+"--release_created']", "${{ "+outputs+"['"+w.Folder+"--tag_name'] }}"
 	}
