@@ -87,7 +87,12 @@ func findNPM(p *Project, listed model.Package) Manifest {
 	best := p.beside
 	if rank(best) < 4 {
 		for _, file := range p.Find(packageFile) {
-			if other := readNPM(p, file); rank(other) > rank(best) {
+			text, _ := os.ReadFile(p.Path(file)) // One that cannot be read is no candidate.
+			// Of the hundreds in a monorepo, few are worth decoding.
+			if keys := gjson.GetManyBytes(text, "name", "mcpName"); !strings.EqualFold(keys[0].Str, listed.Identifier) && keys[1].Str != p.Server.Name {
+				continue
+			}
+			if other := ParseNPM(file, text); rank(other) > rank(best) {
 				best = other
 			}
 		}
