@@ -94,7 +94,7 @@ func Validate(ctx context.Context, options ValidateOptions) (Report, error) {
 	p := loadFile(ctx, options.File, options.Version)
 	report := reportOf(p)
 	for i, problem := range report.Problems {
-		report.Problems[i].File = filepath.Join(filepath.Dir(options.File), problem.File)
+		report.Problems[i].File = filepath.Join(projectOf(options.File), problem.File)
 	}
 	if !options.Online || !report.OK() {
 		return report, nil
@@ -108,6 +108,16 @@ func Validate(ctx context.Context, options ValidateOptions) (Report, error) {
 	return report, err
 }
 
+// projectOf is the folder that holds the manifests and the settings of a server.json. NuGet keeps the file in .mcp.
+func projectOf(file string) string {
+	if dir := filepath.Dir(file); filepath.Base(dir) != ".mcp" {
+		return dir
+	}
+	return filepath.Dir(filepath.Dir(file))
+}
+
 func loadFile(ctx context.Context, file, version string) *manifest.Project {
-	return manifest.Load(ctx, manifest.Options{Dir: filepath.Dir(file), File: filepath.Base(file), Version: version})
+	dir := projectOf(file)
+	name, _ := filepath.Rel(dir, file) // The one is part of the other.
+	return manifest.Load(ctx, manifest.Options{Dir: dir, File: filepath.ToSlash(name), Version: version})
 }

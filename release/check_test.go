@@ -156,3 +156,12 @@ func TestThisRepositoryPassesAndPinsOneGoReleaser(t *testing.T) {
 		t.Error("the Dockerfile's label is not the server's name")
 	}
 }
+
+func TestAServerJSONInDotMCPGetsTheSettingsOfItsProject(t *testing.T) {
+	dir := folder(t, map[string]string{".mcp/server.json": strings.ReplaceAll(goodServer, "1.2.3", "${VERSION}"), configFile: `{"release": {"version": "tag"}}`})
+	inGit(t, dir, "tag v4.0.0")
+	report, err := Validate(t.Context(), ValidateOptions{File: filepath.Join(dir, ".mcp", serverFile)})
+	if err != nil || !report.OK() || report.Version != "4.0.0" {
+		t.Errorf("got %+v, %v", report, err)
+	}
+}

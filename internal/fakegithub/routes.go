@@ -142,7 +142,7 @@ func (c call) getUnderReleases() {
 	}
 }
 
-// BrokenUpload, as a header, makes an upload fail as it does upstream: with a 502 and an empty asset left behind.
+// BrokenUpload is a header that makes an upload fail as it does upstream: with a 502 and an empty asset left behind.
 const BrokenUpload = "Test-Broken-Upload"
 
 func (c call) upload() {

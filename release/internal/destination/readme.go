@@ -1,13 +1,10 @@
 package destination
 
 import (
-	"context"
 	"fmt"
-	"net/http"
 
 	"github.com/modelcontextprotocol/registry/pkg/model"
 
-	"github.com/solhint-mcp/solhint-mcp/internal/web"
 	"github.com/solhint-mcp/solhint-mcp/release/internal/manifest"
 )
 
@@ -17,20 +14,4 @@ func proveByReadme(readme string, listed model.Package, serverName string) error
 		return &Unproven{fmt.Sprintf("the published README of %s %v", Spec(listed), err), "correct it and release a new version, as a published one never changes"}
 	}
 	return nil
-}
-
-// fetch reads a public page about a subject. If there is no such page, the error is ErrAbsent.
-func fetch(ctx context.Context, address, accept, subject string) ([]byte, error) {
-	reply, err := web.Do(ctx, web.Request{Method: http.MethodGet, URL: address, Accept: accept})
-	switch {
-	case err != nil:
-		return nil, fmt.Errorf("look for %s: %w", subject, err)
-	case reply.Status == http.StatusNotFound:
-		return nil, absentf("%s is not served yet", subject)
-	case reply.Status == http.StatusUnauthorized, reply.Status == http.StatusForbidden:
-		return nil, fmt.Errorf("%s is not served without a login, and a release must be public", subject)
-	case reply.Status != http.StatusOK:
-		return nil, reply.Classify(fmt.Errorf("the answer for %s is %d", subject, reply.Status))
-	}
-	return reply.Body, nil
 }

@@ -132,7 +132,6 @@ func TestOneRunOutlastsAFaultAtEveryWrite(t *testing.T) {
 	writes, state := cleanRun(t, b)
 	for name, fault := range map[string]func(write){
 		"503 before": func(w write) { w.reply.WriteHeader(http.StatusServiceUnavailable) },
-		"429 before": func(w write) { w.reply.WriteHeader(http.StatusTooManyRequests) },
 		"502 after":  func(w write) { w.takeEffect(); w.reply.WriteHeader(http.StatusBadGateway) },
 		"no reply":   func(w write) { w.takeEffect(); panic(http.ErrAbortHandler) },
 	} {

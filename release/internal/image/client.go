@@ -56,7 +56,7 @@ func (c Client) locate(reference string) (name.Reference, error) {
 }
 
 // RoundTrip holds a request to the scheme of Address. Left alone, the library tries both
-// schemes on a local network, which is slow, and could send a login unencrypted.
+// schemes on a local network, and could send a login unencrypted.
 func (c Client) RoundTrip(request *http.Request) (*http.Response, error) {
 	if address, err := url.Parse(c.Address); err == nil && strings.EqualFold(address.Host, request.URL.Host) {
 		request = request.Clone(request.Context())

@@ -20,12 +20,6 @@ import (
 	"github.com/solhint-mcp/solhint-mcp/release/internal/git"
 )
 
-// Declared is the version that a manifest gives, or "".
-func Declared(m Manifest) string {
-	version, _ := m.version()
-	return version
-}
-
 // ServerFile is the usual name of the anchor.
 const ServerFile = "server.json"
 
@@ -39,6 +33,12 @@ type Manifest interface {
 	check(*Project, *Package)
 	// edits set the version in it, and in its lock file.
 	edits(p *Project, to string) []edit
+}
+
+// Declared is the version that a manifest gives, or "".
+func Declared(m Manifest) string {
+	version, _ := m.version()
+	return version
 }
 
 // finders look for the manifest of a listed package. They return nil if the repository has none.

@@ -147,7 +147,7 @@ func (p *Project) givenVersion() string {
 	if p.Settings.Version != FromTag {
 		return ""
 	}
-	names, _ := p.headTags() // checkTag reports a failure.
+	names, _ := p.headTags() // CheckTag reports a failure.
 	own := p.OwnTags(names)
 	if p.Untagged = len(own) == 0; p.Untagged {
 		return untaggedVersion
