@@ -21,6 +21,7 @@ var oddForms = []string{
 	"contract A { function A() m m() constant {} function() payable {} modifier m { _; } modifier n() virtual; }",
 	"using {a as +, B.c} for T global; contract A { using L for *; event E(uint indexed, address payable a) anonymous; }",
 	"function f(address payable, function(uint a) external view returns (bool) g) { mapping(A.B k => address payable) storage m; }",
+	"contract A { constructor() internal {} fallback(bytes calldata) external returns (bytes memory) {} receive() external payable {} }",
 	"function f() { a = b = c; }", "function f() { a ? b : c = d; }", "function f() { a ? b = c : d ? e : g; x = a ? b : c; }",
 	"function f() { -a ** -b ** c; !a++; delete a[1]; a[:]; a[1:]; a[:2]; a[1:2]; 1.5e3 ether; .5; }",
 	"function f() { g((uint[2][], A.B[], C[2][], address[], address[2], bytes)); type(uint).max; payable(a); address(a).b; bytes.concat(); }",

@@ -6,11 +6,11 @@ import (
 	"github.com/solhint-mcp/solhint-mcp/internal/solidity"
 )
 
-// Comparison is what the project's Solhint and the native engine make of the same files, and Trial is the run of one.
-type (
-	Comparison = solidity.Comparison
-	Trial      = solidity.Trial
-)
+// Comparison is what the project's Solhint and the native engine make of the same files.
+type Comparison = solidity.Comparison
+
+// Trial is the run of one of them.
+type Trial = solidity.Trial
 
 // OpenSolhintChoice returns the version of the project's own Solhint if its settings name no engine
 // yet, and otherwise "". The error says why that Solhint cannot run.

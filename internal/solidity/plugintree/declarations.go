@@ -119,6 +119,8 @@ func (w *writer) function(n *syntax.Node) {
 	name, results, mutability := w.null(), w.null(), ""
 	if strings.HasPrefix(n.Text(), "function") {
 		name = w.text(n.Name)
+	} else if n.Has(syntax.Constructor) == n.Has(syntax.External) || n.Has(syntax.Private) {
+		w.unsure = true // The compiler refuses this visibility, and the other parser's versions differ on it.
 	}
 	if n.Child(syntax.Result) != nil {
 		results = w.variables(n, syntax.Result)
