@@ -110,7 +110,7 @@ linters:
     rules:
       - { linters: [forbidigo], path-except: '^(server|internal/(agentconfig|app|check|jsts|lint|protobuf|report|setup|solidity))/' }
       # These read the program's own state and fixtures, never a project.
-      - { linters: [forbidigo], path: '_test\.go$|^internal/(check/loops|solidity/fixture|solidity/bugs/bugstest)/' }
+      - { linters: [forbidigo], path: '_test\.go$|^internal/(check/loops|solidity/fixture|solidity/compile/compiletest|solidity/bugs/bugstest)/' }
 
 formatters:
   enable: [gofmt, goimports]

@@ -64,7 +64,7 @@ func (c *Codebase) resolve(from, importPath string) Import {
 				return Import{Written: importPath, Import: other}
 			}
 		}
-		found.Unplaced = c.Layout.LeavesOut(from) && !(project.IsRelative(importPath) && c.trusted.Exists(path.Join(path.Dir(from), path.Dir(importPath))))
+		found.Unplaced = c.Layout.LeavesOut(from) && (!project.IsRelative(importPath) || !c.trusted.Exists(path.Dir(beside)))
 	}
 	return found
 }

@@ -65,11 +65,12 @@ func (c *checker) call(n *syntax.Node, s *sema.Signature) {
 	case s.Name == "array.push" && len(s.Arguments()) == 1 && c.HoldsMapping(s.Arguments()[0]):
 		c.fail(8871, n, "An element that holds a mapping cannot be copied in; call push() and set its fields")
 	}
-	if s.Variadic {
+	switch {
+	case s.Variadic:
 		c.variadicCall(n, s)
-	} else if name.Name != "" {
+	case name.Name != "":
 		c.arguments(n, name.Name, s, countCode, typeCode)
-	} else {
+	default:
 		c.arguments(n, quote(name), s, countCode, typeCode)
 	}
 }

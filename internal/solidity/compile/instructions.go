@@ -1,6 +1,7 @@
 package compile
 
 import (
+	"slices"
 	"strings"
 	"sync"
 
@@ -19,12 +20,14 @@ type instruction struct {
 
 var instructions = sync.OnceValue(func() map[string]instruction {
 	all := map[string]instruction{}
+	ending := strings.Fields("return revert stop invalid selfdestruct")
+	late := strings.Fields("basefee blobbasefee blobhash clz difficulty mcopy prevrandao slotnum tload tstore")
 	add := func(arguments, results int, need sema.Mutability, names string) {
 		for name := range strings.FieldsSeq(names) {
 			all[name] = instruction{
 				arguments: arguments, results: results, need: need,
-				ends:   strings.Contains(" return revert stop invalid selfdestruct ", " "+name+" "),
-				isLate: strings.Contains(" basefee blobbasefee blobhash clz difficulty mcopy prevrandao slotnum tload tstore ", " "+name+" "),
+				ends:   slices.Contains(ending, name),
+				isLate: slices.Contains(late, name),
 			}
 		}
 	}

@@ -97,7 +97,7 @@ func escapesAreValid(text string) bool {
 			return true
 		}
 		digits := map[byte]int{'x': 2, 'u': 4}[rest[0]]
-		if _, err := hex.DecodeString(rest[1:min(len(rest), 1+digits)]); err != nil || len(rest) <= digits || !strings.Contains("\\'\"nrtxu\r\n", rest[:1]) {
+		if _, err := hex.DecodeString(rest[1:min(len(rest), 1+digits)]); err != nil || len(rest) <= digits || !strings.ContainsAny(rest[:1], "\\'\"nrtxu\r\n") {
 			return false
 		}
 		text = rest[1+digits:]

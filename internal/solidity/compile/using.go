@@ -76,7 +76,7 @@ func (c *checker) operatorDefinition(item, function, operator *syntax.Node, targ
 	}
 	isTarget := func(t *sema.Type) bool { return t.Equal(target) }
 	switch {
-	case !strings.Contains(" & | ^ ~ + - * / % == != < > <= >= ", " "+operator.Name+" "):
+	case !slices.Contains(strings.Fields("& | ^ ~ + - * / % == != < > <= >="), operator.Name):
 		c.fail(4403, operator, "The operator %s cannot be defined", operator.Name)
 	case !item.Parent.Has(syntax.Global):
 		c.fail(3320, item, "An operator can be defined only with using … global")

@@ -33,9 +33,9 @@ func (u *Unit) Operands(operator string, left, right *Type) *Type {
 	case left.Kind == Number && right.Kind != Number && right.Kind != Integer && !u.MayPredate(v050):
 		return nil
 	case left.Kind == Function && right.Kind == Function:
-		comparable := left.Func.Kind == right.Func.Kind && left.Func.Kind <= External && !left.Func.Bound && !right.Func.Bound &&
+		isComparable := left.Func.Kind == right.Func.Kind && left.Func.Kind <= External && !left.Func.Bound && !right.Func.Bound &&
 			(left.Func.Kind == Internal || u.Common(left, right) != nil || u.MayPredate(v0814))
-		return typeIf(comparable && (operator == "==" || operator == "!="), left)
+		return typeIf(isComparable && (operator == "==" || operator == "!="), left)
 	case left.Kind != Number && !left.IsValue():
 		return nil
 	}
