@@ -78,14 +78,15 @@ func (p *Pass) ownTarget(n *syntax.Node) *syntax.Node {
 	if n == nil {
 		return nil
 	}
-	if n.Kind == syntax.Ident || n.Kind == syntax.YulName {
+	switch n.Kind {
+	case syntax.Ident, syntax.YulName:
 		if decls := p.model().Candidates(n).Decls; len(decls) > 0 {
 			return decls[0]
 		}
 		if decls := p.model().Declared(p.Root, n.Name); len(decls) > 0 {
 			return decls[0]
 		}
-	} else if n.Kind == syntax.Member {
+	case syntax.Member:
 		if decls, _ := declarations(p.model(), n); len(decls) > 0 {
 			return decls[0]
 		}
