@@ -149,6 +149,16 @@ func TestTheHookRunsNoCodeOfTheProjects(t *testing.T) {
 	}
 }
 
+func TestTheHookHasThePresetsOfTheProjectsSolhint(t *testing.T) {
+	t.Parallel()
+	const old = "pragma solidity 0.4.24;\ncontract A {}\n"
+	r := newRepository(t, files{".gitignore": "node_modules", ".solhint.json": `{"extends": "solhint:recommended"}`, "A.sol": old})
+	r.must(harness.Link(r.dir, "solhint", "solhint-4.0.0"))
+	r.write(files{"A.sol": old + "interface I { function BAD() external; }\n"})
+	harness.Contains(t, r.afterEdit("A.sol"), ": 1 finding", "func-name-mixedcase")
+	r.expect("HEAD", "A.sol:3 func-name-mixedcase")
+}
+
 // The hook passes over the importers that an edit cannot reach. These edits reach them.
 func TestTheHookTellsOfTheImportersThatAnEditBreaks(t *testing.T) {
 	t.Parallel()

@@ -72,6 +72,7 @@ func (r *run) chooseSolhint() error {
 		r.presets, r.presetsOf = config.InstalledPresets(r.options.Root, found.Dir), found.Version
 	}
 	switch obstacle := obstacleTo(found); {
+	case r.options.isEarlier:
 	case r.options.NoProjectCode:
 		r.noPlugins = "--no-project-code runs no plugins"
 		if engine == config.ProjectEngine || engine == "" && found != (worker.Install{}) {

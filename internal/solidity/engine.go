@@ -37,6 +37,8 @@ type Options struct {
 	Timeout time.Duration
 	// Cache, if set, keeps the results of the project's Solhint.
 	Cache lint.Cache
+	// isEarlier is true for a Root that is not the disk, which is all that the project's Solhint and plugins can read.
+	isEarlier bool
 }
 
 // Engine is safe for concurrent use. It reads the project afresh for every call.
@@ -79,7 +81,7 @@ func (*Engine) Rules() []lint.RuleDoc {
 // Earlier implements lint.Native. It shares this engine's workers, and is not closed.
 func (e *Engine) Earlier(files *workspace.Snapshot) lint.Engine {
 	earlier := *e
-	earlier.options.Root, earlier.options.Bundled = files, true
+	earlier.options.Root, earlier.options.isEarlier = files, true
 	return &earlier
 }
 

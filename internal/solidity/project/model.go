@@ -28,6 +28,7 @@ type Model struct {
 	foundries  memo[*foundry]
 	hardhats   memo[*hardhat]
 	manifests  memo[*manifest]
+	installed  memo[string]
 	submodules memo[[]string]
 	gitignores memo[workspace.Ignore]
 	remappers  memo[*remapper]

@@ -77,6 +77,10 @@ func splitPackage(importPath string) (name, subpath string) {
 
 // npmPackage finds the folder of the package that Node would load from dir, or "".
 func (m *Model) npmPackage(dir, name string) string {
+	return m.installed.get(dir+"\x00"+name, func() string { return m.findNPMPackage(dir, name) })
+}
+
+func (m *Model) findNPMPackage(dir, name string) string {
 	// With pnpm, a package's own dependencies lie beside the folder that its link leads to.
 	for _, start := range [...]string{m.Identity(dir), dir} {
 		for above := range m.upFrom(start) {
