@@ -28,7 +28,7 @@ linters:
             - { pkg: github.com/solhint-mcp/solhint-mcp/internal/cli, desc: nothing depends on the command line }
             - { pkg: github.com/solhint-mcp/solhint-mcp/server, desc: only the command line starts the server }
         foundations-know-no-engine:
-          files: ["**/internal/lint/**", "**/internal/workspace/**", "**/internal/proc/**", "**/internal/report/**", "**/internal/check/**", "!$test"]
+          files: ["**/internal/lint/**", "**/internal/workspace/**", "**/internal/proc/**", "**/internal/report/**", "**/internal/check/**", "**/internal/revision/**", "**/internal/baseline/**", "**/internal/hook/**", "!$test"]
           deny:
             - { pkg: github.com/solhint-mcp/solhint-mcp/internal/solidity, desc: use lint.Engine }
             - { pkg: github.com/solhint-mcp/solhint-mcp/internal/protobuf, desc: use lint.Engine }
@@ -70,6 +70,8 @@ linters:
           files:
             - "**/internal/app/**"
             - "**/internal/lint/**"
+            - "**/internal/baseline/**"
+            - "**/internal/revision/**"
             - "**/internal/check/*.go"
             - "**/internal/check/cluster/**"
             - "**/internal/agentconfig/**"

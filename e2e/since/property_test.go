@@ -54,9 +54,10 @@ func TestSinceReportsEveryPlantedFindingAndNoOldOne(t *testing.T) {
 			for name := range e.files {
 				r.write(files{name: e.text(name)})
 			}
-			if step == 0 {
+			switch step {
+			case 0:
 				r.commit()
-			} else if step == 1 {
+			case 1:
 				r.git("add", "--all")
 			}
 		}

@@ -44,12 +44,13 @@ func compareVerdicts(t *testing.T, before, after files, counts func(contract str
 	}
 	refused := 0
 	for contract, theirs := range verdicts {
-		if !counts(contract) {
+		switch {
+		case !counts(contract):
 			delete(verdicts, contract)
-		} else if theirs.Safe != (unsafe[contract] == "") {
+		case theirs.Safe != (unsafe[contract] == ""):
 			file, _, _ := strings.Cut(contract, ":")
 			t.Errorf("%s: upgrades-core says %+v, and we say %q\n%s", contract, theirs, unsafe[contract], udiff.Unified("before", "after", before[file], after[file]))
-		} else if !theirs.Safe {
+		case !theirs.Safe:
 			refused++
 		}
 	}

@@ -14,8 +14,8 @@ import (
 )
 
 const (
-	// MaxReply is the size of the longest reply, as JSON.
-	MaxReply = 2000
+	// maxReply is the size of the longest reply, as JSON.
+	maxReply = 2000
 	maxLine  = 400
 )
 
@@ -50,7 +50,7 @@ func (e Event) Reply(files []lint.File) []byte {
 		if len(line) > maxLine {
 			line = strings.ToValidUTF8(line[:maxLine], "") + "…"
 		}
-		if len(e.encode(text+"\n"+line+rest(shown+1))) > MaxReply {
+		if len(e.encode(text+"\n"+line+rest(shown+1))) > maxReply {
 			break
 		}
 		text, shown = text+"\n"+line, shown+1

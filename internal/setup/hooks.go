@@ -65,7 +65,7 @@ func (m Machine) addHook(h Hook, text string) (Change, error) {
 		change.secrets = append(change.secrets, secretsOf(server)...)
 	}
 	events, _ := document["hooks"].(map[string]any)
-	if runsHook(events[h.event]) {
+	if m.runsHook(events[h.event]) {
 		return change, nil
 	}
 	body := withObject(strings.TrimPrefix(text, byteOrderMark))
@@ -89,13 +89,13 @@ func (m Machine) addHook(h Hook, text string) (Change, error) {
 }
 
 // runsHook searches a list of hooks, or of groups of them.
-func runsHook(list any) bool {
+func (m Machine) runsHook(list any) bool {
 	entries, _ := list.([]any)
 	return slices.ContainsFunc(entries, func(entry any) bool {
 		fields, _ := entry.(map[string]any)
 		command, _ := fields["command"].(string)
 		_, arguments, _ := strings.Cut(command, buildinfo.Name)
-		return slices.Contains(strings.Fields(arguments), "hook") || runsHook(fields["hooks"])
+		return command == m.hookCommand() || slices.Contains(strings.Fields(arguments), "hook") || m.runsHook(fields["hooks"])
 	})
 }
 
