@@ -146,3 +146,11 @@ func TestInitOffersAConfigWithoutStyle(t *testing.T) {
 		t.Errorf("a project that has a config was offered one:\n%s", out.Stdout)
 	}
 }
+
+func TestWhatForgeHasBuiltIsNotChecked(t *testing.T) {
+	t.Parallel()
+	dir := newProject(t, map[string]string{"src/W.sol": wallet, "out/Flat.sol": wallet})
+	contains(t, harness.Run(t, dir, harness.Binary(), "check").Stdout, "checked 2 files")
+	harness.WriteFiles(t, dir, map[string]string{"cache/solidity-files-cache.json": "{}"})
+	contains(t, harness.Run(t, dir, harness.Binary(), "check").Stdout, "checked 1 file")
+}

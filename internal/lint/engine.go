@@ -40,7 +40,7 @@ type Native interface {
 	Earlier(files *workspace.Snapshot) Engine
 }
 
-// Layout is an engine that knows where its ecosystem installs other people's code.
+// Layout is an engine that knows where its ecosystem installs other people's code, and what it builds.
 type Layout interface {
 	// Dependencies returns a test for the folders that hold such code. It serves one job.
 	Dependencies() func(dir string) bool

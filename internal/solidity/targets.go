@@ -13,7 +13,7 @@ import (
 
 // Dependencies implements lint.Layout.
 func (e *Engine) Dependencies() func(dir string) bool {
-	return project.Open(e.options.Root.Trusted()).LeadsToDependencies
+	return project.Open(e.options.Root.Trusted()).IsForeign
 }
 
 // Targets lists the Solidity files that a file, folder or glob names, and leaves out the dependencies that it does not name.

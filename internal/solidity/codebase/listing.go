@@ -33,7 +33,7 @@ func (c *Codebase) list() *listing {
 		return l
 	}
 	// What cannot be listed is told to those who ask to check it.
-	chosen, _ := c.trusted.Select(c.ctx, []string{"."}, workspace.Filter{Wanted: IsSolidity, Own: true, Skip: c.Layout.LeadsToDependencies})
+	chosen, _ := c.trusted.Select(c.ctx, []string{"."}, workspace.Filter{Wanted: IsSolidity, Own: true, Skip: c.Layout.IsForeign})
 	for _, name := range slices.Concat(chosen.Files, chosen.Aliases) {
 		if identity, isLinked := chosen.Linked[name]; !isLinked {
 			l.files = append(l.files, name)

@@ -22,6 +22,8 @@ const (
 // foundry is the profile in force of one foundry.toml. Its paths start from that file's folder.
 type foundry struct {
 	Src, Test, Script string
+	Out               string
+	Cache             string `toml:"cache_path"`
 	Libs, Remappings  []string
 	AutoDetect        bool          `toml:"auto_detect_remappings"`
 	Solc              string        `toml:"solc"`
@@ -79,9 +81,20 @@ func (m *Model) foundry(dir string) *foundry {
 	})
 }
 
+// IsForeign reports whether a walk leaves the project's own code by entering dir: for dependencies, or for what Forge has built.
+func (m *Model) IsForeign(dir string) bool {
+	if m.LeadsToDependencies(dir) {
+		return true
+	}
+	owner := path.Dir(dir)
+	f := m.foundry(owner)
+	return f != nil && (m.join(owner, f.Out) == dir || m.join(owner, f.Cache) == dir) && m.has(m.join(owner, f.Cache), "solidity-files-cache.json") &&
+		!slices.ContainsFunc([]string{".", f.Src, f.Test, f.Script}, func(own string) bool { return holds(dir, m.join(owner, own)) })
+}
+
 // foundryDefaults depend on which folders there are.
 func (m *Model) foundryDefaults(dir string) *foundry {
-	f := &foundry{Src: "src", Test: "test", Script: "script", AutoDetect: true}
+	f := &foundry{Src: "src", Test: "test", Script: "script", Out: "out", Cache: "cache", AutoDetect: true}
 	if m.has(dir, "contracts") && !m.has(dir, "src") {
 		f.Src = "contracts"
 	}
