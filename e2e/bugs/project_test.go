@@ -150,7 +150,7 @@ func TestInitOffersAConfigWithoutStyle(t *testing.T) {
 func TestWhatForgeHasBuiltIsNotChecked(t *testing.T) {
 	t.Parallel()
 	dir := newProject(t, map[string]string{"src/W.sol": wallet, "out/Flat.sol": wallet})
-	contains(t, harness.Run(t, dir, harness.Binary(), "check").Stdout, "checked 2 files")
+	contains(t, harness.Run(t, dir, harness.Binary(), "check").Stdout, "checked 2 files", "or have bugs; to see why, check out/Flat.sol")
 	harness.WriteFiles(t, dir, map[string]string{"cache/solidity-files-cache.json": "{}"})
 	contains(t, harness.Run(t, dir, harness.Binary(), "check").Stdout, "checked 1 file")
 }

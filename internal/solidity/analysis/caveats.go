@@ -28,7 +28,7 @@ func (r *run) caveats(files []lint.File, checked, loaded, unbuilt, skipped, doub
 		caveats = append(caveats, "some imported files cannot be read or have syntax errors, which may hide others; check "+report.Some(slices.Sorted(maps.Keys(broken))))
 	}
 	if len(unbuilt) > 0 {
-		caveats = append(caveats, "some files that the project does not build would not compile; to see why, check "+report.Some(unbuilt))
+		caveats = append(caveats, "some files that the project does not build would not compile or have bugs; to see why, check "+report.Some(unbuilt))
 	}
 	if len(skipped) > 0 {
 		caveats = append(caveats, "too large or too deeply nested to be analysed in full for bugs: "+report.Some(skipped))

@@ -9,7 +9,7 @@ import (
 )
 
 // spareUnbuilt takes the findings from the files that the project's build never reads, such as a prover's
-// stale harness, since they break nothing. It returns the names of those that would not compile.
+// stale harness, since they break nothing. It returns the names of those that would not compile, or have bugs.
 // The first files, as many as asked, are those of the request.
 func (r *run) spareUnbuilt(files []lint.File, identities []string, asked int) (broken []string) {
 	layout := r.code.Layout
@@ -24,7 +24,7 @@ func (r *run) spareUnbuilt(files []lint.File, identities []string, asked int) (b
 			slices.ContainsFunc(r.code.Importers(identities[i:i+1]), isBuilt) {
 			continue
 		}
-		if slices.ContainsFunc(file.Findings, func(f lint.Finding) bool { return f.Class == lint.CompileError }) {
+		if slices.ContainsFunc(file.Findings, func(f lint.Finding) bool { return f.Class == lint.CompileError || f.Class == lint.Bug }) {
 			broken = append(broken, file.Path)
 		}
 		// Solhint would report a syntax error in any case.
