@@ -83,12 +83,12 @@ func (c *checker) yulCall(n *syntax.Node) {
 		c.fail(2450, n, "pc() is not allowed in inline assembly")
 	}
 	code, wanted := 3950, 1
-	switch {
-	case n.Parent.Kind == syntax.YulBlock:
+	switch n.Parent.Kind {
+	case syntax.YulBlock:
 		code, wanted = 3083, 0
-	case n.Parent.Kind == syntax.YulLet:
+	case syntax.YulLet:
 		code, wanted = 3812, n.Parent.Count(syntax.Local)
-	case n.Parent.Kind == syntax.YulAssign:
+	case syntax.YulAssign:
 		code, wanted = 8678, n.Parent.Count(syntax.Left)
 	}
 	switch given := n.Count(syntax.Argument); {

@@ -138,7 +138,7 @@ func (c *checker) overridingOne(member, base *syntax.Node, inherited []*syntax.N
 	case member.Kind == syntax.Variable && !base.Has(syntax.External):
 		fail(5225, "A variable overrides only an external function, and %s is not", c.header(base))
 	case member.Kind == syntax.Function && member.Has(syntax.Visibility) && base.Has(syntax.Visibility) &&
-		member.Flags&base.Flags&syntax.Visibility == 0 && !(member.Has(syntax.Public) && base.Has(syntax.External)):
+		member.Flags&base.Flags&syntax.Visibility == 0 && (!member.Has(syntax.Public) || !base.Has(syntax.External)):
 		fail(9098, "%s must be %s, as in %s", title(member), keyword(base, syntax.Visibility).Name, base.Parent.Name)
 	default:
 		c.overridingSignature(member, base, fail)
