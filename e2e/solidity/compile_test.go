@@ -154,3 +154,25 @@ func TestAFileOutsideTheBuildFailsOnlyTheCheckThatAsksForIt(t *testing.T) {
 	harness.WriteFiles(t, dir, map[string]string{"test/Vault.t.sol": header + "import \"../prover/Harness.sol\";\n"})
 	expect(1, "burn is not declared")
 }
+
+func TestWhatStopsTheBuildIsNeverPlainlyClean(t *testing.T) {
+	t.Parallel()
+	const old, heir = "pragma solidity 0.8.19;\n", header + "import {B} from \"./B.sol\";\ncontract A is B {}\n"
+	for name, c := range map[string]struct {
+		files  map[string]string
+		target string
+		code   int
+		want   string
+	}{
+		"an import needs a newer compiler": {map[string]string{"src/A.sol": old + "import \"./Token.sol\";"}, ".", 1, `"./Token.sol" needs Solidity >=0.8.24 <0.9.0, but only 0.8.19 may`},
+		"the config has an older compiler": {map[string]string{"foundry.toml": "[profile.default]\nsolc = '0.8.19'"}, ".", 1, "but the project's config has 0.8.19"},
+		"a path is taken for a library":    {map[string]string{"src/A.sol": header + "import \"types/T.sol\";", "src/types/T.sol": header}, ".", 1, `did you mean "./types/T.sol"?`},
+		"a base's import is wrong":         {map[string]string{"src/A.sol": heir, "src/B.sol": header + "import \"./Gone.sol\";\ncontract B {}"}, "src/A.sol", 0, "may hide other errors; check src/B.sol"},
+		"Git ignores a base":               {map[string]string{"src/A.sol": heir, "src/B.sol": header + "contract B { uint256 a = b; }", ".gitignore": "B.sol"}, ".", 1, "b is not declared"},
+		"Foundry skips a broken file":      {map[string]string{"foundry.toml": "[profile.default]\nskip = ['*/old/*']", "src/old/a/B.sol": header + "contract B is Z {}"}, ".", 0, "to see why, check src/old/a/B.sol"},
+	} {
+		if out := harness.Run(t, vaultProject(t, c.files), harness.Binary(), "check", c.target); out.Code != c.code || !strings.Contains(out.Stdout, c.want) {
+			t.Errorf("%s: want %d and %q, got %+v", name, c.code, c.want, out)
+		}
+	}
+}

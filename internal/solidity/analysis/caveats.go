@@ -7,6 +7,7 @@ import (
 
 	"github.com/solhint-mcp/solhint-mcp/internal/lint"
 	"github.com/solhint-mcp/solhint-mcp/internal/report"
+	"github.com/solhint-mcp/solhint-mcp/internal/solidity/compile"
 )
 
 // caveats says what could not be judged. Loaded lists the checked files, and then all that they import.
@@ -19,13 +20,17 @@ func (r *run) caveats(files []lint.File, checked, loaded, unbuilt, skipped, doub
 		isChecked[name] = true
 	}
 	broken := map[string]bool{}
+	w := r.worker()
 	for _, name := range loaded {
-		if tree := r.code.Tree(name); !isChecked[name] && (tree == nil || len(tree.Errors) > 0) {
+		if isChecked[name] || r.onlyBugs {
+			continue
+		}
+		if unit := w.program.Unit(name); unit == nil || len(unit.Errors) > 0 || compile.IsUnfit(w.program, unit, r.code) {
 			broken[name] = true
 		}
 	}
 	if len(broken) > 0 {
-		caveats = append(caveats, "some imported files cannot be read or have syntax errors, which may hide others; check "+report.Some(slices.Sorted(maps.Keys(broken))))
+		caveats = append(caveats, "some imported files cannot be read or do not compile, which may hide other errors; check "+report.Some(slices.Sorted(maps.Keys(broken))))
 	}
 	if len(unbuilt) > 0 {
 		caveats = append(caveats, "some files that the project does not build would not compile or have bugs; to see why, check "+report.Some(unbuilt))

@@ -3,6 +3,8 @@ package analysis
 import (
 	"context"
 	"maps"
+	"path"
+	"path/filepath"
 	"runtime"
 	"slices"
 	"sync"
@@ -73,6 +75,11 @@ func (r *run) lint(inFull bool) (lint.Result, error) {
 		}
 	}
 	loaded := r.code.Load(identities)
+	if !r.onlyBugs && slices.Contains(r.request.Targets, ".") {
+		for _, name := range r.unlisted(loaded, identities) {
+			files, identities = append(files, lint.File{Path: name}), append(identities, name)
+		}
+	}
 	var done atomic.Int64
 	skipped, judged := make([][]string, len(files)), make([]judgement, len(files))
 	errs := parallel.Each(r.ctx, len(files), func(i int) error {
@@ -111,6 +118,16 @@ func (r *run) lint(inFull bool) (lint.Result, error) {
 	}
 	result.Caveats = r.caveats(result.Files, identities, loaded, unbuilt, slices.Concat(skipped...), doubtsOf(judged))
 	return result, nil
+}
+
+// unlisted picks the project's files that a search passes over, as when Git ignores them, and that the build imports all the same.
+func (r *run) unlisted(loaded, checked []string) []string {
+	own := r.code.Files()
+	return slices.DeleteFunc(slices.Clone(loaded), func(name string) bool {
+		_, isListed := slices.BinarySearch(own, name)
+		return isListed || !filepath.IsLocal(name) || r.code.Layout.IsDependency(path.Dir(name)) ||
+			r.request.Ignored != nil && r.request.Ignored(name) || slices.Contains(checked, name)
+	})
 }
 
 // requested lists the files of the request, with their identities. One that lies behind a link out of the root fails.

@@ -89,7 +89,7 @@ func TestSuggestedImports(t *testing.T) {
 		"node_modules/@acme/tokens/erc/Token.sol": "contract Token {}",
 	})
 	for name, want := range map[string]string{
-		"Order": "../b/Types.sol ../../test/Mock.sol", "Lock": "guards/utils/Lock.sol", "Token": "@acme/tokens/erc/Token.sol", "id": "",
+		"Order": "../b/Types.sol", "Lock": "guards/utils/Lock.sol", "Token": "@acme/tokens/erc/Token.sol", "id": "",
 	} {
 		if got := strings.Join(code.ImportPaths("src/a/A.sol", name), " "); got != want {
 			t.Errorf("%s: got %q", name, got)
@@ -98,6 +98,8 @@ func TestSuggestedImports(t *testing.T) {
 	for wrong, want := range map[string]string{
 		"./Types.sol": "../b/Types.sol", "../b/Tpyes.sol": "../b/Types.sol", "./Absent.sol": "",
 		"guards/security/Lock.sol": "guards/utils/Lock.sol", "@acme/tokens/erc/Tokn.sol": "@acme/tokens/erc/Token.sol",
+		"b/Types.sol": "../b/Types.sol", "contracts/b/Types.sol": "../b/Types.sol", "gaurds/utils/Lock.sol": "guards/utils/Lock.sol",
+		"guards/utils/Counters.sol": "",
 	} {
 		if got := code.NearImport("src/a/A.sol", wrong); got != want {
 			t.Errorf("%s: got %q", wrong, got)

@@ -19,7 +19,7 @@ func (c *Codebase) Gaps(files []string) []string {
 				unplaced = append(unplaced, found.Written)
 			case found.Unplaced:
 				unbuilt = append(unbuilt, file)
-			case found.Missing != nil:
+			case found.Missing != nil && c.corrected(file, found) == "":
 				cure := *found.Missing
 				cure.Name = ""
 				names[cure] = append(names[cure], found.Missing.Name)

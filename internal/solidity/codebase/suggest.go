@@ -15,11 +15,34 @@ import (
 // IsUninstalled reports whether an import that leads to no tree may be right all the same.
 func (c *Codebase) IsUninstalled(from, importPath string) bool {
 	found := c.Import(from, importPath)
-	return found.Unplaced || found.Missing != nil || found.File != ""
+	return found.Unplaced || found.Missing != nil && c.corrected(from, found) == "" || found.File != ""
+}
+
+// corrected is the path that an import of an unheard-of dependency must have meant, or "". It is
+// asked only where a config says how imports resolve, since another tool may know that dependency.
+func (c *Codebase) corrected(from string, found Import) string {
+	if absent := found.Missing; absent == nil || absent.Install != "" || absent.IsGenerated || from == "" || !c.Layout.Package(from).IsConfigured() {
+		return ""
+	}
+	first, rest, _ := strings.Cut(found.Written, "/")
+	if absent := found.Missing.Name; absent != first && !strings.HasPrefix(absent, first+"/") {
+		return "" // A remapping knows it.
+	}
+	for _, file := range c.Files() {
+		if strings.HasSuffix(file, "/"+found.Written) || (first == "contracts" || first == "src") && strings.HasSuffix(file, "/"+rest) {
+			return spell(from, file)
+		}
+	}
+	for _, written := range c.libraryPaths(from) {
+		if other, ok := strings.CutSuffix(written, "/"+rest); ok && other != first && len(other) <= len(first)+1 && suggest.Closest(first, []string{other}) != "" {
+			return written
+		}
+	}
+	return ""
 }
 
 // ImportPaths lists the paths by which from could import a declaration called name, best first:
-// the project's sources, then what it imports elsewhere, then its libraries, then its tests.
+// the project's sources, then what it imports elsewhere, then its libraries, and for a test its fellows.
 func (c *Codebase) ImportPaths(from, name string) []string {
 	if c.root == nil || name == "" {
 		return nil
@@ -31,7 +54,7 @@ func (c *Codebase) ImportPaths(from, name string) []string {
 		}
 		if c.Layout.Role(file) == project.Source {
 			sources = append(sources, spell(from, file))
-		} else {
+		} else if c.Layout.Role(from) != project.Source { // Tests and scripts are not deployed.
 			others = append(others, spell(from, file))
 		}
 	}
@@ -83,6 +106,9 @@ func (c *Codebase) NearImport(from, importPath string) string {
 	if c.root == nil {
 		return ""
 	}
+	if meant := c.corrected(from, c.Import(from, importPath)); meant != "" {
+		return meant
+	}
 	dir, base := path.Split(importPath)
 	var moved, siblings []string
 	for _, file := range c.Files() {
@@ -102,8 +128,11 @@ func (c *Codebase) NearImport(from, importPath string) string {
 			}
 		}
 	}
-	if near := suggest.Closest(base, siblings); near != "" {
-		moved = append(moved, dir+near)
+	for i, name := range siblings { // With their endings, all names would be near.
+		siblings[i] = strings.TrimSuffix(name, ".sol")
+	}
+	if near := suggest.Closest(strings.TrimSuffix(base, ".sol"), siblings); near != "" {
+		moved = append(moved, dir+near+".sol")
 	}
 	for _, written := range moved {
 		if file := c.Resolve(from, written); file != "" && file != from {

@@ -17,16 +17,20 @@ type versions struct {
 	above map[string]version.Range
 }
 
+func (v *versions) lock() (unlock func()) {
+	v.mu.Lock()
+	if v.below == nil {
+		v.below, v.above = map[string]version.Range{}, map[string]version.Range{}
+	}
+	return v.mu.Unlock
+}
+
 var anyVersion = version.From(0)
 
 // Versions implements sema.Sources: the compilers that the file, what it imports, the project and its
 // importers allow. A constraint that contradicts those before it in that list is dropped.
 func (c *Codebase) Versions(name string) version.Range {
-	c.versions.mu.Lock()
-	defer c.versions.mu.Unlock()
-	if c.versions.below == nil {
-		c.versions.below, c.versions.above = map[string]version.Range{}, map[string]version.Range{}
-	}
+	defer c.versions.lock()()
 	allowed := c.allowed(name)
 	if name != "" && c.root != nil && c.Layout.IsDependency(path.Dir(name)) || !allowed.Reaches(allowed.Min()+1) {
 		return allowed // Who imports a dependency is not known, and no importer can narrow one version.
@@ -56,7 +60,19 @@ func (c *Codebase) alone(name string) version.Range {
 
 // allowed leaves the file's importers out.
 func (c *Codebase) allowed(name string) version.Range {
-	allowed := narrow(narrow(anyVersion, c.pragmas(name)), fold(name, c.versions.below, c.imported, func(cycle []string, imported []version.Range) version.Range {
+	allowed := narrow(narrow(anyVersion, c.pragmas(name)), c.below(name))
+	if c.root == nil {
+		return allowed
+	}
+	if asked := c.Layout.Compiler(name); !asked.Uncertain {
+		return narrow(allowed, asked.Versions)
+	}
+	return allowed
+}
+
+// below is what the pragmas of a file and of all that it imports allow. It may be empty.
+func (c *Codebase) below(name string) version.Range {
+	return fold(name, c.versions.below, c.imported, func(cycle []string, imported []version.Range) version.Range {
 		all := anyVersion
 		for _, member := range cycle {
 			imported = append(imported, c.pragmas(member))
@@ -65,14 +81,38 @@ func (c *Codebase) allowed(name string) version.Range {
 			all = all.Intersect(versions)
 		}
 		return all
-	}))
-	if c.root == nil {
-		return allowed
+	})
+}
+
+// Clash implements compile.Project. An import that cannot be built by itself has its own error, and is passed over.
+func (c *Codebase) Clash(name string) (importPath, wanted, allowed string) {
+	defer c.versions.lock()()
+	left, configured := c.pragmas(name), anyVersion
+	if name != "" && c.root != nil && !c.Layout.IsDependency(path.Dir(name)) && !c.Layout.LeavesOut(name) {
+		if asked := c.Layout.Compiler(name); !asked.Uncertain && len(asked.Versions) > 0 {
+			configured = asked.Versions
+		}
 	}
-	if asked := c.Layout.Compiler(name); !asked.Uncertain {
-		return narrow(allowed, asked.Versions)
+	if len(left) == 0 {
+		return "", "", ""
+	} else if len(left.Intersect(configured)) == 0 {
+		return "", left.String(), configured.String()
 	}
-	return allowed
+	left = left.Intersect(configured)
+	for _, found := range c.Imports(name) {
+		if found.File == "" {
+			continue
+		}
+		theirs := c.below(found.File)
+		if len(theirs) == 0 || len(theirs.Intersect(configured)) == 0 && !c.Layout.IsDependency(path.Dir(found.File)) {
+			continue
+		}
+		if len(left.Intersect(theirs)) == 0 {
+			return found.Written, theirs.String(), left.String()
+		}
+		left = left.Intersect(theirs)
+	}
+	return "", "", ""
 }
 
 func (c *Codebase) pragmas(name string) version.Range {

@@ -15,7 +15,7 @@ import (
 	"github.com/solhint-mcp/solhint-mcp/internal/solidity/version"
 )
 
-// Project answers what the imports of a file cannot. It is asked only about mistakes.
+// Project answers what the imports of a file cannot.
 type Project interface {
 	// IsUninstalled reports whether an import that leads nowhere names a dependency that is not installed.
 	IsUninstalled(from, importPath string) bool
@@ -23,6 +23,9 @@ type Project interface {
 	ImportPaths(from, name string) []string
 	// NearImport returns the import path that a wrong one probably meant, or "".
 	NearImport(from, importPath string) string
+	// Clash tells why no compiler can build a file: its own pragmas, or else the import that it names,
+	// ask for other versions than the rest does. It is asked about every file, and wanted is "" if all is well.
+	Clash(file string) (importPath, wanted, allowed string)
 }
 
 // checker holds one file and what has been found in it.
@@ -41,7 +44,7 @@ type checker struct {
 
 // Families of checks. The first to blame a statement speaks for it, so causes come before effects.
 var (
-	everyVersion = []func(*checker){(*checker).imports, (*checker).names}
+	everyVersion = []func(*checker){(*checker).imports, (*checker).compilers, (*checker).names}
 	modern       = []func(*checker){
 		(*checker).pragmas, (*checker).literals, (*checker).grammar, (*checker).features, (*checker).duplicates,
 		(*checker).types, (*checker).variables, (*checker).constants, (*checker).functions, (*checker).usings,
@@ -71,6 +74,16 @@ func Check(p *sema.Program, u *sema.Unit, project Project) []lint.Finding {
 	}
 	slices.SortStableFunc(findings, func(a, b lint.Finding) int { return a.Span.Start - b.Span.Start })
 	return findings
+}
+
+// IsUnfit reports whether a file's imports, versions or bases are wrong. What is built on it then goes partly unchecked.
+func IsUnfit(p *sema.Program, u *sema.Unit, project Project) bool {
+	c := &checker{Program: p, Unit: u, project: project, blamed: map[*syntax.Node]bool{}}
+	c.imports()
+	c.compilers()
+	return len(c.findings) > 0 || slices.ContainsFunc(c.All(syntax.Contract), func(contract *syntax.Node) bool {
+		return slices.ContainsFunc(slices.Collect(contract.Bases()), func(base *syntax.Node) bool { return c.Candidates(base.First()).Absent() })
+	})
 }
 
 // v is a version before 1.0.

@@ -38,6 +38,11 @@ func (c *checker) features() {
 	needs(13, 2314, syntax.Keyword, `assembly ("memory-safe")`, func(n *syntax.Node) bool { return n.Name == `"memory-safe"` })
 	needs(18, 2314, syntax.MappingSide, "A name in a mapping", func(n *syntax.Node) bool { return n.Name != "" })
 	needs(18, 9582, syntax.Member, "block.prevrandao", member("block.prevrandao"))
+	needs(21, 9582, syntax.Member, "An event of another contract", func(n *syntax.Node) bool {
+		event, contract := c.Ref(n), n.Enclosing(syntax.Contract)
+		return event.Is(syntax.Event) && event.Parent.Kind == syntax.Contract && !event.Parent.Has(syntax.Library) &&
+			contract != nil && c.IsWhole(contract) && !c.Derives(contract, event.Parent)
+	})
 	needs(22, 7858, syntax.Event, "An event outside a contract", func(n *syntax.Node) bool { return n.Parent == c.Root })
 	needs(24, 9582, syntax.Member, "block.blobbasefee", member("block.blobbasefee"))
 	needs(24, 4619, syntax.YulCall, "This instruction", func(n *syntax.Node) bool {

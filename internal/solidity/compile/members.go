@@ -135,8 +135,12 @@ func (c *checker) unknownMember(n *syntax.Node, operand *sema.Type) {
 			reason = "it is private, inherited, unimplemented, or needs an instance"
 		}
 		c.fail(9582, n, "%s cannot be reached through %s: %s", n.Name, owner, reason).see(hidden, "Declared here")
+	} else if library := c.libraryFor(operand, n); library != nil {
+		c.fail(9582, n, "%s has no member %s; add \"using %s for %s;\" to the contract", owner, n.Name, library.Name, operand.At(0, false).Source())
 	} else if near := c.closestMember(operand, n); near != "" {
 		c.fail(9582, n, "%s has no member %s; did you mean %s?", owner, n.Name, near).guess("the name is a guess", rename(n, near))
+	} else if sema.CallOf(n) != nil && operand.Kind == sema.Address {
+		c.fail(9582, n, "%s is an address, and has no member %s; cast it to the interface of its contract, or attach a library with \"using … for\"", quote(n.First()), n.Name)
 	} else if sema.CallOf(n) != nil && operand.Kind != sema.TypeName && operand.Kind != sema.Magic {
 		c.fail(9582, n, "%s has no member %s; if a library has it, attach that with \"using … for\"", owner, n.Name)
 	} else {

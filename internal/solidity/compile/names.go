@@ -2,12 +2,9 @@ package compile
 
 import (
 	"fmt"
-	"slices"
 
-	"github.com/solhint-mcp/solhint-mcp/internal/lint"
 	"github.com/solhint-mcp/solhint-mcp/internal/solidity/sema"
 	"github.com/solhint-mcp/solhint-mcp/internal/solidity/syntax"
-	"github.com/solhint-mcp/solhint-mcp/internal/suggest"
 )
 
 // maxAdvised bounds the unknown names of a file for which a near name or an import is searched.
@@ -78,69 +75,4 @@ func (c *checker) undeclared(uses []*syntax.Node, advise bool) {
 	if advise {
 		r.finding.Message += c.adviseOn(uses, r)
 	}
-}
-
-// adviseOn gives r a fix if there is one, and returns the end of its message.
-func (c *checker) adviseOn(uses []*syntax.Node, r report) string {
-	n := uses[0]
-	if hidden := c.hiddenMember(n); hidden != nil {
-		r.see(hidden, "Declared here")
-		if hidden.Has(syntax.Private) {
-			return " here: it is private to " + hidden.Parent.Name
-		}
-		return " here: it is external; make it public, or call this." + n.Name
-	}
-	if routine := n.Enclosing(syntax.Function, syntax.Modifier); routine != nil {
-		for _, local := range c.Within(routine, syntax.Variable) {
-			if local.Name == n.Name {
-				r.see(local, "Declared here")
-				return " here: a local variable is visible only after its declaration and within its block"
-			}
-		}
-	}
-	if paths := c.project.ImportPaths(c.Path, n.Name); len(paths) > 0 {
-		if r.fix(c.addImport(n.Name, paths[0])); len(paths) > 1 {
-			r.finding.Fix.Withheld = "several files declare " + n.Name
-		}
-		return fmt.Sprintf("; add import {%s} from %q;", n.Name, paths[0])
-	}
-	near := suggest.Closest(n.Name, c.NamesAt(n))
-	if near == "" || near == n.Name {
-		return "; declare or import it"
-	}
-	var edits []lint.Edit
-	for _, use := range uses {
-		edits = append(edits, rename(use, near))
-	}
-	r.guess("the name is a guess", edits...)
-	return "; did you mean " + near + "?"
-}
-
-// hiddenMember finds a member of the contract around n that has its name, and that a plain name cannot reach.
-func (c *checker) hiddenMember(n *syntax.Node) *syntax.Node {
-	contract := n.Enclosing(syntax.Contract)
-	if contract == nil {
-		return nil
-	}
-	for _, base := range c.Lineage(contract).Contracts {
-		members := c.Declared(base, n.Name)
-		if i := slices.IndexFunc(members, func(member *syntax.Node) bool { return member.Has(syntax.Private | syntax.External) }); i >= 0 {
-			return members[i]
-		}
-	}
-	return nil
-}
-
-func (c *checker) nearMember(t *sema.Type, n *syntax.Node) string {
-	if near := c.closestMember(t, n); near != "" {
-		return "; did you mean " + near + "?"
-	}
-	return ""
-}
-
-func (c *checker) closestMember(t *sema.Type, n *syntax.Node) string {
-	if len(c.findings) > maxAdvised {
-		return ""
-	}
-	return suggest.Closest(n.Name, c.MemberNames(t, n))
 }

@@ -125,6 +125,8 @@ func (c *checker) overridingOne(member, base *syntax.Node, inherited []*syntax.N
 	switch {
 	case base.Kind == syntax.Variable:
 		failInBase(1452, "%s is the getter of a variable, which cannot be overridden")
+	case member.Kind == syntax.Variable && !base.Has(syntax.External):
+		fail(5225, "A variable overrides only an external function, and %s is not; rename the variable, or remove it", c.header(base))
 	case !base.Has(syntax.Virtual) && !isInterface:
 		failInBase(4334, "%s is not virtual; make it so, or rename what overrides it")
 	case !member.Has(syntax.Overrides) && (!isInterface || c.Predates(v(8, 8))):
@@ -135,8 +137,6 @@ func (c *checker) overridingOne(member, base *syntax.Node, inherited []*syntax.N
 		} else if member.Child(syntax.Body) == nil && base.Child(syntax.Body) != nil && !c.MayPredate(v(8, 20)) {
 			fail(4593, "%s needs a body, since it has one in %s", member.Name, base.Parent.Name)
 		}
-	case member.Kind == syntax.Variable && !base.Has(syntax.External):
-		fail(5225, "A variable overrides only an external function, and %s is not", c.header(base))
 	case member.Kind == syntax.Function && member.Has(syntax.Visibility) && base.Has(syntax.Visibility) &&
 		member.Flags&base.Flags&syntax.Visibility == 0 && (!member.Has(syntax.Public) || !base.Has(syntax.External)):
 		fail(9098, "%s must be %s, as in %s", title(member), keyword(base, syntax.Visibility).Name, base.Parent.Name)

@@ -1,6 +1,8 @@
 package compile
 
 import (
+	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/solhint-mcp/solhint-mcp/internal/solidity/syntax"
@@ -39,6 +41,23 @@ func (c *checker) versionPragma(pragma *syntax.Node, value string) {
 		c.fail(5333, pragma, "No compiler matches %s; widen the range", value)
 	case err == nil && len(allowed) > 0 && allowed.Min() >= version.Of(1, 0, 0):
 		c.fail(5333, pragma, "No compiler matches %s; versions look like 0.8.24", value)
+	}
+}
+
+// compilers finds a file that no one version can build.
+func (c *checker) compilers() {
+	importPath, wanted, allowed := c.project.Clash(c.Path)
+	if wanted == "" {
+		return
+	}
+	for _, n := range slices.Concat(c.All(syntax.Import), c.All(syntax.Pragma)) {
+		if n.Kind == syntax.Import && n.ImportPath() == importPath {
+			c.add(5333, n.Start(), n.End(), fmt.Sprintf("%q needs Solidity %s, but only %s may build this file; widen the version, or use another release of what you import", importPath, wanted, allowed))
+			return
+		} else if n.Named(syntax.Pragma, "solidity") && importPath == "" {
+			c.add(5333, n.Start(), n.End(), fmt.Sprintf("This file needs Solidity %s, but the project's config has %s; change one of them", wanted, allowed))
+			return
+		}
 	}
 }
 

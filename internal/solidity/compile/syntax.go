@@ -3,9 +3,11 @@ package compile
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/solhint-mcp/solhint-mcp/internal/lint"
+	"github.com/solhint-mcp/solhint-mcp/internal/solidity/syntax"
 )
 
 func (c *checker) syntaxErrors() {
@@ -14,12 +16,37 @@ func (c *checker) syntaxErrors() {
 		r := c.add(cmp.Or(err.Code, tooDeep), err.Offset, err.End, "Syntax error: "+err.Message)
 		if err.Semicolon != 0 {
 			r.finding.Message += "; end the code before it with a semicolon"
-			r.fix(insert(err.Semicolon, ";"))
+			if r.fix(insert(err.Semicolon, ";")); c.mayGoOn(err) {
+				r.finding.Message += ", or add the operator that joins the two lines"
+				r.finding.Fix.Withheld = "the next line may continue this one"
+			}
 		} else if at, fault := c.strayBrace(); fault != "" && at <= err.Offset {
 			r.finding.Message += fmt.Sprintf("; by the indentation, the brace on line %d %s", strings.Count(c.Source[:at], "\n")+1, fault)
 			r.finding.Related = []lint.Related{{Span: lint.Span{Source: c.Source, Start: at, End: at + 1}, Message: "This brace " + fault}}
 		}
 	}
+}
+
+// mayGoOn reports whether the line after a lost semicolon looks like the rest of the statement: it is
+// indented deeper, would do nothing by itself, or would never run.
+func (c *checker) mayGoOn(err *syntax.ParseError) bool {
+	indent := func(at int) int {
+		line := c.Source[strings.LastIndexByte(c.Source[:at], '\n')+1 : at]
+		return len(line) - len(strings.TrimLeft(line, " \t"))
+	}
+	evaluations := c.All(syntax.Evaluation)
+	i := slices.IndexFunc(evaluations, func(n *syntax.Node) bool { return n.Start() == err.Offset })
+	if i < 0 {
+		return false
+	}
+	next, before := evaluations[i], evaluations[i].Parent.First()
+	for before != next && before.Next() != next {
+		before = before.Next()
+	}
+	value := next.First()
+	acts := value.Kind == syntax.Call || value.Kind == syntax.Assign || isPlaceholder(value) ||
+		value.Kind == syntax.Unary && (value.Name == "++" || value.Name == "--" || value.Name == "delete")
+	return !acts || before.Kind == syntax.Return || indent(next.Start()) > indent(before.Start())
 }
 
 // strayBrace guesses where braces stop pairing up, which may be far above the token that the parser trips on.

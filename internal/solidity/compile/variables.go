@@ -1,6 +1,8 @@
 package compile
 
 import (
+	"slices"
+
 	"github.com/solhint-mcp/solhint-mcp/internal/lint"
 	"github.com/solhint-mcp/solhint-mcp/internal/solidity/sema"
 	"github.com/solhint-mcp/solhint-mcp/internal/solidity/syntax"
@@ -127,14 +129,39 @@ func (c *checker) location(variable *syntax.Node) {
 			allowed &= syntax.Storage
 		}
 		r := c.fail(6651, variable, "%s needs a data location: %s", quote(name), list(locationWords(max(allowed, syntax.Memory)), "or"))
-		if allowed&syntax.Storage == 0 {
-			r.fix(insert(name.End(), " memory"))
-		} else {
+		switch {
+		case allowed&syntax.Storage != 0:
 			r.guess("a change to a copy in memory does not reach storage", insert(name.End(), " "+locationWords(allowed)[0]))
+		case c.mayNeedCalldata(variable):
+			r.guess("the location is a guess", insert(name.End(), " calldata"))
+		default:
+			r.fix(insert(name.End(), " memory"))
 		}
 	case given&allowed == 0:
 		c.fail(6651, variable, "%s cannot be %s here; use %s", quote(name), locationWords(given)[0], list(locationWords(allowed), "or"))
 	}
+}
+
+// mayNeedCalldata reports whether memory might not do for a parameter: it is sliced, its function
+// has calldata elsewhere than in its header, or that calls or overrides one that takes calldata.
+func (c *checker) mayNeedCalldata(variable *syntax.Node) bool {
+	function := variable.Parent
+	if function.Kind != syntax.Function {
+		return false
+	}
+	inCalldata := func(n *syntax.Node) bool { return n.Has(syntax.Calldata) }
+	insists := func(other *syntax.Node) bool {
+		return other.Is(syntax.Function) && !other.Has(syntax.External) && slices.ContainsFunc(other.File.Within(other, syntax.Variable), inCalldata)
+	}
+	for n := range function.Walk() {
+		if n.Has(syntax.Sliced) || n.Kind == syntax.Assembly || inCalldata(n) && n.Role != syntax.Parameter ||
+			(n.Kind == syntax.Ident || n.Kind == syntax.Member) && insists(c.Ref(n)) {
+			return true
+		}
+	}
+	return function.Parent.Kind == syntax.Contract && slices.ContainsFunc(c.Lineage(function.Parent).Contracts[1:], func(base *syntax.Node) bool {
+		return slices.ContainsFunc(c.Declared(base, function.Name), insists)
+	})
 }
 
 func locationWords(locations syntax.Flags) []string {

@@ -25,6 +25,7 @@ type foundry struct {
 	Out               string
 	Cache             string `toml:"cache_path"`
 	Libs, Remappings  []string
+	Skip              []string
 	AutoDetect        bool          `toml:"auto_detect_remappings"`
 	Solc              string        `toml:"solc"`
 	SolcVersion       string        `toml:"solc_version"`

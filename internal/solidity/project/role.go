@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bmatcuk/doublestar/v4"
+
 	"github.com/solhint-mcp/solhint-mcp/internal/workspace"
 )
 
@@ -53,13 +55,30 @@ func (m *Model) Role(file string) Role {
 	return Source
 }
 
-// LeavesOut reports whether the file's package has a config, and the file lies in a folder that this does not build.
+// LeavesOut reports whether the file's package has a config, and the file lies in a folder that this does not build, or is skipped.
 func (m *Model) LeavesOut(file string) bool {
 	pkg := m.Package(file)
 	folders := pkg.folders()
-	return len(folders) > 0 && path.Dir(file) != pkg.Dir &&
+	return pkg.skips(file) || len(folders) > 0 && path.Dir(file) != pkg.Dir &&
 		!slices.ContainsFunc(folders, func(named namedFolder) bool { return named.isBuilt && holds(named.dir, file) })
 }
+
+// skips reports whether Foundry's skip names a file that Hardhat does not build either. In its globs, * may cross folders.
+func (p Package) skips(file string) bool {
+	f := p.model.foundry(p.Dir)
+	if f == nil || p.model.hardhat(p.Dir) != nil && slices.ContainsFunc(p.model.hardhat(p.Dir).sources, func(dir string) bool { return holds(p.model.join(p.Dir, dir), file) }) {
+		return false
+	}
+	name := p.model.relative(p.Dir, file)
+	return slices.ContainsFunc(f.Skip, func(glob string) bool {
+		flat := func(name string) string { return strings.ReplaceAll(name, "/", "\x00") }
+		glob = flat(strings.ReplaceAll(strings.TrimPrefix(glob, "./"), "**/", "*"))
+		return slices.ContainsFunc([]string{name, "/" + name, path.Base(name)}, func(spelt string) bool { return doublestar.MatchUnvalidated(glob, flat(spelt)) })
+	})
+}
+
+// IsConfigured reports whether Foundry or Hardhat builds the package.
+func (p Package) IsConfigured() bool { return len(p.folders()) > 0 }
 
 type namedFolder struct {
 	dir     string

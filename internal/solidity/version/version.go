@@ -42,6 +42,22 @@ func From(v Version) Range { return Range{{v, unbounded}} }
 // Only holds v alone.
 func Only(v Version) Range { return Range{{v, v + 1}} }
 
+// String spells a range as a pragma would.
+func (r Range) String() string {
+	spelt := make([]string, len(r))
+	for i, s := range r {
+		switch {
+		case s.high == s.low+1:
+			spelt[i] = s.low.String()
+		case s.high == unbounded:
+			spelt[i] = ">=" + s.low.String()
+		default:
+			spelt[i] = ">=" + s.low.String() + " <" + s.high.String()
+		}
+	}
+	return strings.Join(spelt, " || ")
+}
+
 // Min is the lowest version in a range that is not empty.
 func (r Range) Min() Version { return r[0].low }
 

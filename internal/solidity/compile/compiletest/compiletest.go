@@ -40,6 +40,8 @@ func (project) IsUninstalled(_, importPath string) bool { return strings.HasPref
 
 func (project) NearImport(_, _ string) string { return "" }
 
+func (project) Clash(string) (_, _, _ string) { return "", "", "" }
+
 // ImportPaths looks only beside from.
 func (p project) ImportPaths(from, name string) []string {
 	var paths []string
