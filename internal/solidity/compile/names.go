@@ -2,6 +2,7 @@ package compile
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/solhint-mcp/solhint-mcp/internal/solidity/sema"
 	"github.com/solhint-mcp/solhint-mcp/internal/solidity/syntax"
@@ -15,7 +16,7 @@ func (c *checker) names() {
 	uses := map[string][]*syntax.Node{}
 	var order []string
 	for _, n := range c.All(syntax.Ident) {
-		if !c.isUndeclared(n) || isDamaged(n) {
+		if !c.isUndeclared(n) || isDamaged(n) || c.isOfUnlistedBase(n) {
 			continue
 		}
 		if uses[n.Name] = append(uses[n.Name], n); len(uses[n.Name]) == 1 {
@@ -41,6 +42,25 @@ func (c *checker) isUndeclared(n *syntax.Node) bool {
 	}
 	meanings, partial := c.Meanings(n)
 	return len(meanings) == 0 && !partial && !isPlaceholder(n)
+}
+
+// isOfUnlistedBase reports whether n would come from a contract that the constructor calls as a base,
+// and that is missing after "is". That call has the one error.
+func (c *checker) isOfUnlistedBase(n *syntax.Node) bool {
+	contract := n.Enclosing(syntax.Contract)
+	if contract == nil {
+		return false
+	}
+	for call := range sema.Special(contract, syntax.Constructor).Children(syntax.Attribute) {
+		if call.Kind != syntax.Invocation {
+			continue
+		}
+		if base := c.Ref(call.First()); base.Is(syntax.Contract) && !c.Derives(contract, base) && !c.Predates(v(8, 0)) &&
+			slices.ContainsFunc(c.Lineage(base).Contracts, func(holder *syntax.Node) bool { return len(c.Declared(holder, n.Name)) > 0 }) {
+			return true
+		}
+	}
+	return false
 }
 
 func isPlaceholder(n *syntax.Node) bool {
