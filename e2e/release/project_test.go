@@ -84,9 +84,10 @@ func (p project) release(args ...string) result {
 	return p.run(p.dir, append([]string{"release"}, args...)...)
 }
 
+// publish names npm's registry, which saves starting npm twice to ask for it.
 func (p project) publish(args ...string) result {
 	p.t.Helper()
-	return p.release(append([]string{"publish", "--login", "oidc"}, args...)...)
+	return p.release(append([]string{"publish", "--login", "oidc", "--npm-registry", p.env["NPM_CONFIG_REGISTRY"]}, args...)...)
 }
 
 func (p project) commit(message string) {

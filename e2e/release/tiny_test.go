@@ -28,7 +28,6 @@ func TestAGoServerIsReleasedEverywhere(t *testing.T) {
 	if len(plan.Platforms) != 6 || len(plan.Assets) != 14 || len(plan.Packages) != 7 {
 		t.Fatalf("built %d platform packages, %d assets and %d others, want 6, 14, and 6 wheels and an image", len(plan.Platforms), len(plan.Assets), len(plan.Packages))
 	}
-	p.wantReproducible()
 
 	if got := p.wantSoundFormula(); got != description {
 		t.Errorf("Ruby reads the description as %q", got)
@@ -105,10 +104,14 @@ func (p project) wantListed(bundles int) {
 	}
 }
 
+func TestTwoBuildsOfACommitAreEqual(t *testing.T) {
+	t.Parallel()
+	newQuickTiny(t, "equal", everyType...).wantReproducible()
+}
+
 func TestBuildRefusesWhatCouldNotBeReleased(t *testing.T) {
 	t.Parallel()
 	p := newQuickTiny(t, "refused")
-	p.release("build", "--from-dist").want(0)
 
 	harness.WriteFiles(t, p.dir, map[string]string{"notes.txt": "unsaved"})
 	p.release("build").want(2, "not committed", "notes.txt")

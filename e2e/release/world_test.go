@@ -67,7 +67,6 @@ var machineEnv = sync.OnceValue(func() map[string]string {
 		env[name] = strings.TrimSpace(string(value))
 	}
 	env["GOFLAGS"] += " -trimpath" // Every build then shares what `make build` has compiled.
-	env["NODE_COMPILE_CACHE"] = filepath.Join(services.dir, "node-cache")
 	return env
 })
 
