@@ -126,6 +126,7 @@ func TestOneRunOutlastsFaultsThatPass(t *testing.T) {
 			case failures[c.service] == 1:
 				c.w.WriteHeader(503)
 			case failures[c.service] == 2:
+				c.w.Header().Set("Retry-After", "1")
 				respond(c.w, 429, object{"message": "Slow down"})
 			default:
 				c.takeEffect()
