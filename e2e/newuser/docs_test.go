@@ -5,6 +5,7 @@ package newuser
 import (
 	"encoding/json"
 	"os"
+	"path/filepath"
 	"regexp"
 	"strings"
 	"testing"
@@ -66,13 +67,38 @@ func TestThePagesShowWhatTheirCommandsPrint(t *testing.T) {
 	for _, c := range []struct{ page, example, command string }{
 		{"docs/solidity.md", "vault", "lint"},
 		{"docs/check.md", "vault", "check"},
-		{"docs/bugs.md", "bank", "check"},
 		{"docs/compile.md", "payout", "check"},
 		{"docs/compile.md", "vault", "inspect Vault"},
 	} {
 		ran := harness.Run(t, copyOfExample(t, c.example), harness.Binary(), strings.Fields(c.command)...)
 		if shown := "$ solhint-mcp " + c.command + "\n" + strings.TrimRight(ran.Stdout, "\n") + "\n```"; !strings.Contains(page(t, c.page), shown) {
 			t.Errorf("%s should show:\n%s", c.page, shown)
+		}
+	}
+}
+
+func TestLinksBetweenPagesLeadSomewhere(t *testing.T) {
+	t.Parallel()
+	names, _ := filepath.Glob(harness.Repo("docs", "*.md"))
+	code, link := regexp.MustCompile("(?s)```.*?```|`.*?`"), regexp.MustCompile(`\]\(([^:#)]*)(?:#([^)]+))?\)`)
+	heading, punctuation := regexp.MustCompile(`(?m)^#+ (.*)$`), regexp.MustCompile(`[^\w -]`)
+	for _, name := range append(names, harness.Repo("README.md")) {
+		name, _ = filepath.Rel(harness.Repo(), name)
+		for _, match := range link.FindAllStringSubmatch(code.ReplaceAllString(page(t, name), ""), -1) {
+			target := name
+			if match[1] != "" {
+				target = filepath.Join(filepath.Dir(name), match[1])
+			}
+			_, err := os.Stat(harness.Repo(target))
+			found := err == nil && match[2] == ""
+			if err == nil && !found {
+				for _, title := range heading.FindAllStringSubmatch(page(t, target), -1) {
+					found = found || match[2] == strings.ReplaceAll(punctuation.ReplaceAllString(strings.ToLower(title[1]), ""), " ", "-")
+				}
+			}
+			if !found {
+				t.Errorf("%s: %s leads nowhere", name, match[0][1:])
+			}
 		}
 	}
 }

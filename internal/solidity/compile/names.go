@@ -15,8 +15,13 @@ const maxAdvised = 50
 func (c *checker) names() {
 	uses := map[string][]*syntax.Node{}
 	var order []string
+	unlisted := c.unlistedBases()
 	for _, n := range c.All(syntax.Ident) {
-		if !c.isUndeclared(n) || isDamaged(n) || c.isOfUnlistedBase(n) {
+		if !c.isUndeclared(n) || isDamaged(n) {
+			continue
+		}
+		// The constructor's call of such a base has the one error.
+		if slices.ContainsFunc(unlisted[n.Enclosing(syntax.Contract)], func(base *syntax.Node) bool { return len(c.Declared(base, n.Name)) > 0 }) {
 			continue
 		}
 		if uses[n.Name] = append(uses[n.Name], n); len(uses[n.Name]) == 1 {
@@ -44,23 +49,18 @@ func (c *checker) isUndeclared(n *syntax.Node) bool {
 	return len(meanings) == 0 && !partial && !isPlaceholder(n)
 }
 
-// isOfUnlistedBase reports whether n would come from a contract that the constructor calls as a base,
-// and that is missing after "is". That call has the one error.
-func (c *checker) isOfUnlistedBase(n *syntax.Node) bool {
-	contract := n.Enclosing(syntax.Contract)
-	if contract == nil {
-		return false
-	}
-	for call := range sema.Special(contract, syntax.Constructor).Children(syntax.Attribute) {
-		if call.Kind != syntax.Invocation {
+// unlistedBases lists, for each contract, those that its constructor calls as bases and that are missing after "is", with their own bases.
+func (c *checker) unlistedBases() map[*syntax.Node][]*syntax.Node {
+	unlisted := map[*syntax.Node][]*syntax.Node{}
+	for _, call := range c.All(syntax.Invocation) {
+		if !call.Parent.Has(syntax.Constructor) || c.Predates(v(8, 0)) {
 			continue
 		}
-		if base := c.Ref(call.First()); base.Is(syntax.Contract) && !c.Derives(contract, base) && !c.Predates(v(8, 0)) &&
-			slices.ContainsFunc(c.Lineage(base).Contracts, func(holder *syntax.Node) bool { return len(c.Declared(holder, n.Name)) > 0 }) {
-			return true
+		if contract, base := call.Parent.Parent, c.Ref(call.First()); contract.Kind == syntax.Contract && base.Is(syntax.Contract) && !c.Derives(contract, base) {
+			unlisted[contract] = append(unlisted[contract], c.Lineage(base).Contracts...)
 		}
 	}
-	return false
+	return unlisted
 }
 
 func isPlaceholder(n *syntax.Node) bool {
