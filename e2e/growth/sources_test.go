@@ -52,7 +52,7 @@ var styleSources = map[string]func(n int) string{
 // semanticSources are single files, for the compile checks and the bug rules.
 var semanticSources = map[string]func(n int) string{
 	"branches": func(n int) string {
-		return "contract A { uint s; function f(uint a) external { " + pairs(n, "if (a == %d) { s = %d; payable(msg.sender).transfer(uint8(a)); }") + " } }"
+		return "contract A { uint s; function f(uint a) external { " + pairs(n, "if (a == %d) { s = %d; }") + " } }"
 	},
 	"a chain of calls": func(n int) string {
 		return "contract A { uint s; function f() external { g0(); }" + pairs(n, "function g%d() internal { s++; g%d(); }") + fmt.Sprintf("function g%d() internal { g0(); } }", n)
