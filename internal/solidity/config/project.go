@@ -70,18 +70,29 @@ func (p *Project) loaderFor(file string) *loader {
 	covering := slices.DeleteFunc(slices.Clone(p.lines), func(line lintLine) bool { return !line.covers(file) })
 	if len(covering) > 0 {
 		first := covering[0]
+		// What a script fixes is seldom all that the project checks.
+		if first.fixes && first.files != (files{}) && p.hasOwnConfig(file) {
+			p.notice("the script %q of package.json only fixes, so the project's own config was followed and not that script's; set solhint.config in %s to choose",
+				first.script, SettingsFile)
+			return p.loaderOf(lintLine{})
+		}
 		if other := slices.IndexFunc(covering, func(line lintLine) bool { return line.config != first.config }); other > 0 && file != "" {
 			p.notice("the scripts %q and %q of package.json give Solhint different configs for the same files, and %[1]q was followed; set solhint.config in %[3]s to choose",
 				first.script, covering[other].script, SettingsFile)
 		}
 		return p.loaderOf(first)
 	}
-	found := p.loaderOf(lintLine{})
 	named := slices.IndexFunc(p.lines, func(line lintLine) bool { return line.config != "" })
-	if named >= 0 && found.err == nil && found.folder(path.Dir(file)).err == nil && len(found.folder(path.Dir(file)).documents) == 0 {
+	if named >= 0 && !p.hasOwnConfig(file) {
 		return p.loaderOf(p.lines[named])
 	}
-	return found
+	return p.loaderOf(lintLine{})
+}
+
+// hasOwnConfig reports whether Solhint's search finds a config for the file, even a broken one.
+func (p *Project) hasOwnConfig(file string) bool {
+	found := p.loaderOf(lintLine{})
+	return found.err != nil || found.folder(path.Dir(file)).err != nil || len(found.folder(path.Dir(file)).documents) > 0
 }
 
 func (p *Project) loaderOf(line lintLine) *loader {

@@ -46,8 +46,8 @@ type files struct{ config, ignore string }
 
 func (l lintLine) covers(file string) bool { return file == "" || npmscript.Covers(l.globs, file) }
 
-// lintLines puts first the line that speaks best for the project: one that names no config, since the same
-// line must mean the same here, then one that does not fix, then that of the script with the plainest name.
+// lintLines puts first the line that speaks best for the project: one that does not fix, then one that names
+// no config, since the same line must mean the same here, then that of the script with the plainest name.
 func (m manifest) lintLines() []lintLine {
 	var lines []lintLine
 	for _, name := range slices.Sorted(maps.Keys(m.Scripts)) {
@@ -60,10 +60,10 @@ func (m manifest) lintLines() []lintLine {
 	}
 	rank := func(l lintLine) int {
 		rank := 0
-		if l.config != "" {
+		if l.fixes {
 			rank += 2
 		}
-		if l.fixes {
+		if l.config != "" {
 			rank++
 		}
 		return rank

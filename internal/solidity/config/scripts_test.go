@@ -18,6 +18,9 @@ func TestAFileGetsTheConfigThatAScriptPassesWithIt(t *testing.T) {
 		{`"lint": "yarn solhint src/A.sol", "solhint": "solhint -c a.json '**/*.sol'", "fast": "solhint-mcp lint"`, "a.json", "a.json", ""},
 		{`"lint:sol": "solhint 'src/**/*.sol'", "all": "solhint -c a.json '**/*.sol'"`, byDefault, "a.json", `"lint:sol" was followed`},
 		{`"fix": "solhint --fix -c 'my b.json' '**/*.sol'", "lint": "solhint -c a.json '**/*.sol'"`, "a.json", "a.json", `"lint" was followed`},
+		{`"format": "solhint --fix -c a.json '**/*.sol'"`, byDefault, byDefault, `"format" of package.json only fixes`},
+		{`"format": "solhint --fix -c a.json '**/*.sol'", "lint": "solhint -c 'my b.json' src"`, "my b.json", byDefault, "only fixes"},
+		{`"fix": "solhint --fix '**/*.sol'", "lint": "solhint -c a.json src"`, "a.json", byDefault, `"lint" was followed`},
 		{`"lint": "cd sub && solhint -c a.json '**/*.sol'", "rules": "solhint list-rules -c a.json", "n": 1`, byDefault, byDefault, ""},
 		{`"lint": "solhint -c gone.json '**/*.sol'"`, byDefault, byDefault, "passes Solhint gone.json, which is not there"},
 	} {
@@ -47,6 +50,21 @@ func TestAScriptsFilesServeWhereNothingElseIsFound(t *testing.T) {
 	}
 	if config, err := project.For("script/A.sol"); err != nil || config.Sources[0] != "a.json" || !project.Excludes("src/Old.sol") {
 		t.Errorf("got %+v, %v", config, err)
+	}
+}
+
+func TestAScriptThatFixesServesOnlyAProjectWithNoConfig(t *testing.T) {
+	for own, want := range map[string]string{folderConfig: folderConfig, "other.json": "a.json"} {
+		project, err := load(t, map[string]string{
+			"project/package.json": `{"scripts": {"format": "solhint --fix -c a.json --ignore-path skip 'src/**/*.sol'"}}`,
+			"project/a.json":       "{}", "project/skip": "Old.sol", "project/" + own: "{}",
+		}, Options{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		if config, err := project.For("src/A.sol"); err != nil || config.Sources[0] != want || project.Excludes("src/Old.sol") != (want == "a.json") {
+			t.Errorf("with %s: got %+v, %v", own, config, err)
+		}
 	}
 }
 
