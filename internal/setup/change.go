@@ -80,7 +80,11 @@ func (m Machine) edit(client Client, text string) (Change, error) {
 	}
 	change := Change{Path: client.File, Before: text}
 	entries := map[string]entry{}
-	servers, _ := document[client.section].(map[string]any)
+	section := client.section
+	servers, _ := document[section].(map[string]any)
+	if m.isBarePluginList(client, document, text) {
+		section, servers = "", document
+	}
 	for name, server := range servers {
 		fields, _ := server.(map[string]any)
 		command, _ := fields["command"].(string)
@@ -100,9 +104,22 @@ func (m Machine) edit(client Client, text string) (Change, error) {
 		change.After = text
 		return change, nil
 	}
-	after, err := syntax.put(strings.TrimPrefix(text, byteOrderMark), client.section, name, old, next)
+	after, err := syntax.put(strings.TrimPrefix(text, byteOrderMark), section, name, old, next)
 	change.After = withMarkOf(text, after)
 	return change, err
+}
+
+// isBarePluginList reports whether a Claude plugin has its servers at the top of its file, where a section would hide them.
+func (m Machine) isBarePluginList(client Client, document map[string]any, text string) bool {
+	if _, hasSection := document[client.section]; hasSection || client.ID != "claude-code" {
+		return false
+	}
+	isServer := func(value any) bool {
+		fields, _ := value.(map[string]any)
+		return fields["command"] != nil || fields["url"] != nil
+	}
+	return slices.ContainsFunc(slices.Collect(maps.Values(document)), isServer) &&
+		(exists(filepath.Join(m.Project, ".claude-plugin")) || strings.Contains(text, "CLAUDE_PLUGIN_"))
 }
 
 const byteOrderMark = "\ufeff"

@@ -20,16 +20,21 @@ func withObject(text string) string {
 	return text
 }
 
+// putJSON puts the entry at the top if section is empty.
 func putJSON(text, section, name string, old *entry, next entry) (string, error) {
 	text = withObject(text)
-	if old == nil {
-		return setJSON(text, []string{section, name}, next)
+	path := []string{section, name}
+	if section == "" {
+		path = path[1:]
 	}
-	text, err := setJSON(text, []string{section, name, "command"}, next.Command)
+	if old == nil {
+		return setJSON(text, path, next)
+	}
+	text, err := setJSON(text, append(path, "command"), next.Command)
 	if err != nil {
 		return "", err
 	}
-	return setJSON(text, []string{section, name, "args"}, next.Args)
+	return setJSON(text, append(path, "args"), next.Args)
 }
 
 // setJSON sets the member at path by splicing, so that every other byte stays.

@@ -69,6 +69,31 @@ func TestEditsKeepEverythingElse(t *testing.T) {
 	}
 }
 
+func TestAPluginsBareListKeepsItsForm(t *testing.T) {
+	const bare = `{"a": {"command": "x", "env": {"TOKEN": "not-for-printing"}}}`
+	for _, c := range []struct {
+		sign, before string
+		staysBare    bool
+	}{
+		{".claude-plugin/plugin.json", bare, true},
+		{".claude-plugin/plugin.json", `{"solhint-mcp": {"command": "old"}}`, true},
+		{".claude-plugin/plugin.json", `{"mcpServers": {}}`, false},
+		{".claude-plugin/plugin.json", `{}`, false},
+		{"README.md", `{"a": {"command": "${CLAUDE_PLUGIN_ROOT}/x"}}`, true},
+		{"README.md", bare, false},
+	} {
+		m := newMachine(t)
+		write(t, filepath.Join(m.Project, c.sign), "{}")
+		change, err := m.edit(m.client("claude-code"), c.before)
+		if err != nil || strings.Contains(change.After, "mcpServers") == c.staysBare || strings.Count(change.After, `"solhint-mcp"`) != 1 || !strings.Contains(change.After, m.Program) {
+			t.Errorf("%s: got %v and\n%s", c.before, err, change.After)
+		}
+		if again, err := m.edit(m.client("claude-code"), change.After); err != nil || again.After != change.After || c.staysBare && strings.Contains(change.Diff(), "not-for-printing") {
+			t.Errorf("%s: a second run gives %v and\n%s\nafter the diff\n%s", c.before, err, again.After, change.Diff())
+		}
+	}
+}
+
 func TestFilesThatCannotBeEditedAreRefused(t *testing.T) {
 	for _, c := range []struct{ client, text, want string }{
 		{"cursor", "{\n\"a\": 1 \"b\"}", "line 2"},
