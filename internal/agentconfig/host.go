@@ -53,7 +53,14 @@ func (f *file) parseConfig() {
 // definitions lists the members of the file's maps of servers.
 func (f *file) definitions() []*node {
 	// One under the wrong key is reported as that, and not again wherever it is named.
-	tables := slices.DeleteFunc(slices.Clone(f.config.members()), func(member *node) bool { return !isServerSection(member.key) || member.is(null) })
+	var tables []*node
+	for _, member := range f.config.members() {
+		if isServerSection(member.key) && !member.is(null) {
+			tables = append(tables, member)
+		} else if nested := nestedServers(member); nested != nil {
+			tables = append(tables, nested)
+		}
+	}
 	switch {
 	case f.kind == claudePlugin:
 		// A path in its place leads to a file that has the servers.

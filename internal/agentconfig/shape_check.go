@@ -24,18 +24,40 @@ func (h *hostShape) rule() rule {
 func (f *file) checkSections() {
 	h := f.kind.shape()
 	for _, section := range f.config.members() {
-		switch isSection := isServerSection(section.key) && len(section.members()) > 0; {
+		name := section.key
+		nested := nestedServers(section)
+		if nested != nil && nested != section {
+			name, section = name+"."+nested.key, nested
+		}
+		switch isSection := nested != nil || isServerSection(name) && len(section.members()) > 0; {
 		case isSection && f.kind == claudeSettings:
 			f.report(serverInvalid.asWarning(), section.at, "Claude Code reads no servers from its settings.", "Move them to .mcp.json in the project's root.")
-		case h == nil || section.key == h.section:
+		case h == nil || name == h.section:
 		case isSection && !f.repeatsOwnSection(section):
-			f.report(h.rule(), section.at, fmt.Sprintf("%s reads its servers from %q, and passes over %s.", h.host, h.section, quote(section.key)),
+			f.report(h.rule(), section.at, fmt.Sprintf("%s reads its servers from %q, and passes over %s.", h.host, h.section, quote(name)),
 				fmt.Sprintf("Put them under %q.", h.section))
-		case !isSection && cmp.Or(section.get("command"), section.get("url")) != nil && f.holdsOnlyServers() && !f.mayBeAPlugins():
+		case !isSection && looksLikeServer(section) && f.holdsOnlyServers() && (!f.mayBeAPlugins() || f.config.get(h.section) != nil):
 			f.report(serverInvalid.asWarning(), section.at, fmt.Sprintf("The server %s is outside %q, where %s looks.", quote(section.key), h.section, lowerIts(h.host)),
 				fmt.Sprintf("Put it under %q.", h.section))
 		}
 	}
+}
+
+func looksLikeServer(n *node) bool { return cmp.Or(n.get("command"), n.get("url")) != nil }
+
+// nestedServers finds the servers in a top-level "mcp", where VS Code's settings and some other hosts have them, or gives nil.
+func nestedServers(top *node) *node {
+	if !strings.EqualFold(top.key, "mcp") || looksLikeServer(top) {
+		return nil
+	}
+	for _, member := range top.members() {
+		if looksLikeServer(member) {
+			return top
+		} else if isServerSection(member.key) && len(member.members()) > 0 {
+			return member
+		}
+	}
+	return nil
 }
 
 func lowerIts(host string) string { return strings.Replace(host, "Its ", "its ", 1) }

@@ -28,6 +28,9 @@ func TestEachFileIsHeldToItsOwnHostsShape(t *testing.T) {
 		{".mcp.json", `{"s": {` + local + `}}`, `is outside "mcpServers"`, lint.Warning},
 		{".cursor/mcp.json", `{"mcpservers": {"s": {` + local + `}}}`, `Put them under "mcpServers"`, lint.Warning},
 		{".vscode/mcp.json", entry(local), `VS Code reads its servers from "servers"`, lint.Warning},
+		{".vscode/mcp.json", `{"mcp": {"servers": {"s": {` + local + `}}}}`, `from "servers", and passes over "mcp.servers"`, lint.Warning},
+		{".mcp.json", `{"mcp": {"s": {` + local + `}}}`, `passes over "mcp"`, lint.Warning},
+		{".codex/config.toml", "[mcp.servers.s]\ncommand = 'x'", `from "mcp_servers", and passes over "mcp.servers"`, lint.Error},
 		{"claude_desktop_config.json", entry(url), "as a connector", lint.Warning},
 		{".codex/config.toml", "[mcpServers.s]\ncommand = 'x'", `Put them under "mcp_servers"`, lint.Error},
 		{".codex/config.toml", "[mcp_servers.s]\ncommand = 'x'\nenabled = 'yes'", "Make it a boolean", lint.Error},
@@ -48,6 +51,17 @@ func TestEachFileIsHeldToItsOwnHostsShape(t *testing.T) {
 func TestClaudeCodesSettingsHoldNoServers(t *testing.T) {
 	expect(t, withNotes(files{".claude/settings.json": `{"mcpServers": {"s": {"command": "x"}},
 		"enabledMcpjsonServers": ["notes"], "disabledMcpjsonServers": ["ntoes"]}`}), "reads no servers from its settings", `Did you mean "notes"?`)
+}
+
+func TestOtherUsesOfTheKeyMCPAreLeftAlone(t *testing.T) {
+	expect(t, files{
+		".gemini/settings.json": `{"mcp": {"allowed": ["s"], "serverCommand": "x"}, "mcpServers": {"s": {"command": "x"}}}`,
+		"p/.mcp.json":           `{"mcp": {"command": "x", "env": {"url": "y"}}}`,
+	})
+}
+
+func TestAPluginsSectionHidesTheServersBesideIt(t *testing.T) {
+	expect(t, files{"p/.mcp.json": `{"a": {"command": "x"}, "mcpServers": {"b": {"command": "x"}}}`}, `"a" is outside "mcpServers"`)
 }
 
 func TestGeminiToolLists(t *testing.T) {
