@@ -76,6 +76,20 @@ func TestESLintKeepsToThePathsOfTheScriptsUnlessOthersAreNamed(t *testing.T) {
 	p.expect(only("web/f.js"), "web/f.js eqeqeq")
 }
 
+func TestESLintRunsEachCommandOfTheLintScriptOnItsOwnPaths(t *testing.T) {
+	t.Parallel()
+	p := newProject(t, files{
+		"package.json":      `{"scripts": {"lint": "eslint src && eslint -c strict.mjs src && eslint -c t.mjs test", "lint:fix": "eslint --fix ."}}`,
+		"eslint.config.mjs": flat(eqeqeq), "strict.mjs": flat(eqeqeq + `, { rules: { curly: "error" } }`), "t.mjs": flat("{}"),
+		"src/a.js": loose, "test/b.js": loose, "old/c.js": loose,
+	}, harness.ESLint10)
+	if found := p.issues(p.expect(nil, "src/a.js eqeqeq", "src/a.js curly")); len(found) != 2 {
+		t.Errorf("got %+v", found)
+	}
+	p.write(files{"src/a.js": "", "strict.mjs": flat(`{ rules: { nope: "error" } }`)})
+	p.expectIncomplete("eslint", `"nope"`)
+}
+
 func TestESLintStartsAsFromAScript(t *testing.T) {
 	t.Parallel()
 	newProject(t, files{

@@ -126,8 +126,28 @@ func (e eslint) job(at home, files []string, command eslintCommand) eslintJob {
 	return job
 }
 
-func (e eslint) lint(ctx context.Context, at home, files []string) (batch, error) {
-	command := findESLintCommand(readManifest(at.dir)).forVersion(at.install.version, at.dir)
+// lint goes on after a run that fails, so that the findings of the others are not lost.
+func (e eslint) lint(ctx context.Context, at home, files []string) (all batch, failed error) {
+	for _, planned := range planESLintRuns(eslintCommands(readManifest(at.dir)), at.dir, files) {
+		found, err := e.lintWith(ctx, at, planned.files, planned.command.forVersion(at.install.version, at.dir))
+		if failed = cmp.Or(failed, err); found == nil {
+			continue
+		}
+		if all == nil {
+			all = batch{}
+		}
+		for _, file := range planned.files {
+			if earlier, isLinted := all[file]; isLinted {
+				all[file] = mergeRuns(earlier, found[file])
+			} else {
+				all[file] = found[file]
+			}
+		}
+	}
+	return all, failed
+}
+
+func (e eslint) lintWith(ctx context.Context, at home, files []string, command eslintCommand) (batch, error) {
 	job := e.job(at, files, command)
 	node := proc.Command{Name: "node", Args: []string{"-"}, Dir: at.dir, Env: slices.Concat(npmscript.Env(at.dir), command.env, []string{"NO_COLOR=1"})}
 	// ESLint 8 and 9 each have a default of their own, and the kind of config that is there is the one that is meant.

@@ -12,6 +12,9 @@ import (
 // eslintCommand is what counts of an ESLint command in a package's scripts. All that writes is left out.
 type eslintCommand struct {
 	found bool
+	// script has the command, or is "lint" if that script calls the one that has it.
+	script string
+	fixes  bool
 	// options and env decide the findings, or the time that they take.
 	options, env []string
 	config       string
@@ -25,6 +28,8 @@ type eslintCommand struct {
 	// rank is higher for the command that speaks better for the project.
 	rank int
 }
+
+const lintScript = "lint"
 
 var (
 	eslintValueOptions = []string{
@@ -43,6 +48,7 @@ var (
 
 // eslintCommands lists the commands of all scripts. The best is for the usual config, checks and does not fix, and is in the script called lint.
 func eslintCommands(m manifest) (commands []eslintCommand) {
+	ofLint := npmscript.Reached(m.Scripts, lintScript)
 	for _, name := range slices.Sorted(maps.Keys(m.Scripts)) {
 		if !strings.Contains(m.Scripts[name], "eslint") {
 			continue
@@ -53,7 +59,11 @@ func eslintCommands(m manifest) (commands []eslintCommand) {
 				continue
 			}
 			command := parseESLintCommand(words[:at], words[at+1:])
-			for _, merit := range []bool{command.config == "", !slices.Contains(words, "--fix"), name == "lint"} {
+			command.script, command.fixes = name, slices.Contains(words, "--fix")
+			if ofLint[name] {
+				command.script = lintScript
+			}
+			for _, merit := range []bool{command.config == "", !command.fixes, ofLint[name]} {
 				if command.rank *= 2; merit {
 					command.rank++
 				}
@@ -61,12 +71,24 @@ func eslintCommands(m manifest) (commands []eslintCommand) {
 			commands = append(commands, command)
 		}
 	}
-	return commands
+	return withoutFixers(commands)
+}
+
+// withoutFixers drops the commands that fix where others check, since nobody holds the project to them.
+// One in the lint script stays, unless another script checks with its config.
+func withoutFixers(commands []eslintCommand) []eslintCommand {
+	return slices.DeleteFunc(slices.Clone(commands), func(c eslintCommand) bool {
+		return c.fixes && slices.ContainsFunc(commands, func(other eslintCommand) bool {
+			return !other.fixes && (c.script != lintScript || other.config == c.config && other.script != lintScript)
+		})
+	})
 }
 
 // findESLintCommand returns the best command, or the zero value if there is none.
-func findESLintCommand(m manifest) eslintCommand {
-	if commands := eslintCommands(m); len(commands) > 0 {
+func findESLintCommand(m manifest) eslintCommand { return bestOf(eslintCommands(m)) }
+
+func bestOf(commands []eslintCommand) eslintCommand {
+	if len(commands) > 0 {
 		return slices.MaxFunc(commands, func(a, b eslintCommand) int { return a.rank - b.rank })
 	}
 	return eslintCommand{}

@@ -10,6 +10,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 
 	"github.com/solhint-mcp/solhint-mcp/internal/jsonc"
@@ -113,8 +114,36 @@ func decodeReport(result proc.Result, report any) bool {
 	return (result.ExitCode == 0 || result.ExitCode == 1) && json.NewDecoder(bytes.NewReader(result.Stdout[start:])).Decode(report) == nil
 }
 
-func notInstalled(name, engine string) string {
-	return fmt.Sprintf("%s is not installed; run npm install --save-dev %[1]s, or set engines.%s to false", name, engine)
+func notInstalled(dir, name, engine string) string {
+	manager := packageManager(dir)
+	command := manager + " add -D " + name
+	switch {
+	case manager == "npm":
+		command = "npm install --save-dev " + name
+	case declares(dir, filepath.VolumeName(dir)+string(filepath.Separator), name):
+		command = manager + " install"
+	}
+	return fmt.Sprintf("%s is not installed; run %s, or set engines.%s to false", name, command, engine)
+}
+
+// packageManager is the one that the nearest package.json or lock file shows. Another would break a workspace.
+func packageManager(dir string) string {
+	for folder := range upwards(dir) {
+		named, _, _ := strings.Cut(readManifest(folder).PackageManager, "@")
+		switch {
+		case slices.Contains([]string{"npm", "pnpm", "yarn", "bun"}, named):
+			return named
+		case anyFile(folder, []string{"pnpm-lock.yaml", "pnpm-workspace.yaml"}):
+			return "pnpm"
+		case anyFile(folder, []string{"yarn.lock", ".yarnrc.yml"}):
+			return "yarn"
+		case anyFile(folder, []string{"bun.lock", "bun.lockb"}):
+			return "bun"
+		case anyFile(folder, []string{"package-lock.json", "npm-shrinkwrap.json"}):
+			return "npm"
+		}
+	}
+	return "npm"
 }
 
 func readJSON(path string, value any) error {

@@ -151,3 +151,47 @@ func TestTheESLintCommandIsReadFromTheScripts(t *testing.T) {
 		}
 	}
 }
+
+func TestEachESLintCommandGetsItsOwnFiles(t *testing.T) {
+	const both, apart = "[][src/a.js test/a.js]", "[][src/a.js] [-c t][test/a.js]"
+	for scripts, want := range map[string]string{
+		`{}`: both,
+		`{"lint": "eslint src && eslint test && eslint ."}`:                                    both,
+		`{"lint": "eslint .", "strict": "eslint -c t ."}`:                                      both,
+		`{"lint": "eslint src", "fix": "eslint --fix -c t ."}`:                                 both,
+		`{"lint": "eslint src && eslint -c t test"}`:                                           apart,
+		`{"lint": "eslint --fix src", "lint:test": "eslint -c t test"}`:                        apart,
+		`{"lint": "eslint src && eslint -c t $FILES"}`:                                         apart,
+		`{"lint": "eslint . && eslint -c t src"}`:                                              both + " [-c t][src/a.js]",
+		`{"lint": "run-s -l l:*", "l:a": "eslint .", "l:b": "eslint -c t src"}`:                both + " [-c t][src/a.js]",
+		`{"lint": "eslint . && npm run -s b", "b": "eslint -c t src && yarn lint"}`:            "[-c t][src/a.js] " + both,
+		`{"lint": "concurrently npm:a 'pnpm run b'", "a": "eslint .", "b": "eslint -c t src"}`: both + " [-c t][src/a.js]",
+		`{"lint": "yarn eslint src test", "test": "eslint -c t src"}`:                          both,
+	} {
+		var m manifest
+		if err := jsonc.Unmarshal(scripts, &m.Scripts); err != nil {
+			t.Fatal(err)
+		}
+		var got []string
+		for _, r := range planESLintRuns(eslintCommands(m), ".", []string{"src/a.js", "test/a.js"}) {
+			got = append(got, fmt.Sprintf("%v%v", r.command.options, r.files))
+		}
+		if strings.Join(got, " ") != want {
+			t.Errorf("%s: got %s, want %s", scripts, got, want)
+		}
+	}
+}
+
+func TestAdviceNamesTheProjectsPackageManager(t *testing.T) {
+	for _, c := range []struct{ file, text, want string }{
+		{"package-lock.json", "", "run npm install --save-dev eslint,"},
+		{"yarn.lock", "", "run yarn add -D eslint,"},
+		{"pnpm-workspace.yaml", "", "run pnpm add -D eslint,"},
+		{"package.json", `{"packageManager": "pnpm@9.0.0", "devDependencies": {"eslint": "9"}}`, "run pnpm install,"},
+	} {
+		dir := writeTree(t, map[string]string{c.file: c.text, "web/package.json": "{}"})
+		if got := notInstalled(filepath.Join(dir, "web"), "eslint", "eslint"); !strings.Contains(got, c.want) {
+			t.Errorf("%s: got %s", c.file, got)
+		}
+	}
+}

@@ -153,7 +153,7 @@ func (l *linter) Lint(ctx context.Context, request lint.Request) (lint.Result, e
 			return withheld(traits.neededFor(request.Paths)), nil
 		case at.install.dir == "" || at.refusal != "":
 			if len(traits.neededFor(paths)) > 0 {
-				result.Degraded = append(result.Degraded, cmp.Or(at.refusal, notInstalled(traits.packageName, l.Name())))
+				result.Degraded = append(result.Degraded, cmp.Or(at.refusal, notInstalled(at.dir, traits.packageName, l.Name())))
 			}
 		default:
 			homes, groups[at] = append(homes, at), paths

@@ -14,7 +14,7 @@ import (
 
 // manifest is a project's package.json.
 type manifest struct {
-	Name                          string
+	Name, PackageManager          string
 	Dependencies, DevDependencies map[string]string
 	Scripts                       map[string]string
 	ESLintConfig                  any
@@ -63,7 +63,7 @@ func (p *project) checkInstalled(dir, name string, tool install) error {
 		return nil // A workspace links each of its members.
 	}
 	refuse := func(reason string) error {
-		return fmt.Errorf("%s is not installed: %s; run npm install there, or add the folder to ignore", p.rel(dir), reason)
+		return fmt.Errorf("%s is not installed: %s; run %s install there, or add the folder to ignore", p.rel(dir), reason, packageManager(dir))
 	}
 	wanted, rangeErr := semver.NewConstraint(m.asksFor(name))
 	if version, err := semver.NewVersion(tool.version); m.asksFor(name) != "" && rangeErr == nil && err == nil && version.Prerelease() == "" && !wanted.Check(version) {

@@ -39,7 +39,7 @@ var reportOptions = []string{"--pretty", "false", "--locale", "en", "--listFiles
 func (t *tsc) check(ctx context.Context, p program, rootTree func() fingerprint.Print) (outcome, error) {
 	compiler := findCompiler(p[0].dir())
 	if compiler.dir == "" {
-		return outcome{}, errors.New(notInstalled("typescript", t.Name()))
+		return outcome{}, errors.New(notInstalled(p[0].dir(), "typescript", t.Name()))
 	} else if err := t.checkInstalled(p[0].dir(), "typescript", compiler); err != nil {
 		return outcome{}, err
 	}

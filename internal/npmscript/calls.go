@@ -34,6 +34,49 @@ func Find(words []string, program string, isScript bool) int {
 	return -1
 }
 
+// Reached is the set of scripts that run with the named one: itself, and those that it calls, however deeply.
+func Reached(scripts map[string]string, name string) map[string]bool {
+	reached := map[string]bool{}
+	var visit func(pattern string)
+	visit = func(pattern string) {
+		for name, script := range scripts {
+			if matches, _ := path.Match(pattern, name); matches && !reached[name] {
+				reached[name] = true
+				for _, called := range calledScripts(script) {
+					visit(called)
+				}
+			}
+		}
+	}
+	visit(name)
+	return reached
+}
+
+// calledScripts lists the names, or patterns of names, that a script gives to a runner of scripts.
+func calledScripts(script string) (names []string) {
+	for _, words := range Commands(script) {
+		at := slices.IndexFunc(words, func(word string) bool { return word == "concurrently" || slices.Contains(scriptRunners, word) })
+		if at < 0 {
+			continue
+		}
+		args := slices.DeleteFunc(slices.Clone(words[at+1:]), func(word string) bool { return word[0] == '-' || word == "run" || word == "run-script" })
+		switch words[at] {
+		case "concurrently":
+			for _, command := range args {
+				if runner, name, isShort := strings.Cut(command, ":"); isShort && slices.Contains(scriptRunners, runner) {
+					command = runner + " " + name
+				}
+				names = append(names, calledScripts(command)...)
+			}
+		case "run-s", "run-p", "npm-run-all":
+			names = append(names, args...)
+		default:
+			names = append(names, args[:min(1, len(args))]...)
+		}
+	}
+	return names
+}
+
 // Covers reports whether the paths and globs of a command may take in a file, given from the command's
 // folder. A command with none takes in every file, and so does one that leaves them to the shell.
 func Covers(globs []string, file string) bool {
