@@ -39,7 +39,7 @@ func match(e *edit, old, now []lint.Finding) []bool {
 		for _, reach := range []int{3, 1, 0} {
 			m.pair(e, func(f lint.Finding, in *text) key {
 				return key{rule: f.Rule, message: roughly(f.Message), code: in.around(f.Line-1, reach), scope: scopeOf(f, in)}
-			}, nil)
+			}, e.inSamePlace)
 		}
 	}
 	// It was edited where it stands.
@@ -52,7 +52,7 @@ func match(e *edit, old, now []lint.Finding) []bool {
 	}, func(was, is lint.Finding) bool {
 		lines := linePair{was.Line - 1, is.Line - 1}
 		if _, known := verdicts[lines]; !known {
-			verdicts[lines] = e.isSameCode(lines.before, lines.after)
+			verdicts[lines] = e.inSamePlace(was, is) && e.isSameCode(lines.before, lines.after)
 		}
 		return verdicts[lines]
 	})
@@ -78,7 +78,7 @@ func (m *matcher) pairStayed(e *edit, scopeOf func(lint.Finding, *text) uint64) 
 				return key{}
 			}
 			return key{rule: f.Rule, message: describe(f.Message), line: line, scope: scopeOf(f, in)}
-		}, nil)
+		}, e.inSamePlace)
 	}
 }
 

@@ -36,6 +36,15 @@ func TestWhichFindingsAreNew(t *testing.T) {
 		{"a small edit", "f() {|bad(a, b, c);|}", "f() {|bad(a, b, d);|}", nil},
 		{"other code in its place", "f() {|bad(a);|}", "f() {|bad(b);|}", []int{2}},
 		{"like code in another function", "f() {|bad(a, b, c);|}", "g() {|bad(a, b, d);|}", []int{2}},
+		{"mended, and written in a new function", "function f() {|bad;|}", "function f() {|ok;|}|function g() {|bad;|}", []int{5}},
+		{"mended, and written in an old function", "function f() {|bad;|}|function g() {|x;|}", "function f() {|ok;|}|function g() {|bad;|}", []int{5}},
+		{"mended under another head", "function f() {|bad;|}", "function f() view {|ok;|}|function g() {|bad;|}", []int{5}},
+		{"mended, and written in an overload", "function f() {|bad;|}", "function f() {|ok;|}|function f(int a) {|bad;|}", []int{5}},
+		{"mended, and written in another contract", "contract A {|function f() {|bad;|}|}", "contract A {|function f() {|ok;|}|}|contract B {|function f() {|bad;|}|}", []int{8}},
+		{"deleted, and written in an old function", "function f() {|bad;|}|function g() {|}", "function g() {|bad;|}", []int{2}},
+		{"both names change", "contract A {|function f() {|bad;|}|}", "abstract contract B|{|function g() {|bad;|}|}", nil},
+		{"another head beside an overload", "function f() {|bad;|}|function f(int a) {|}", "function f() view {|bad;|}|function f(int a) {|}", nil},
+		{"put in a branch", "function f() {|bad;|}", "function f() {|if (a) {|bad;|}|}", nil},
 		{"one mended, and one made elsewhere", "bad(a);|b;|c;", "a;|b;|c;|bad(d);", []int{4}},
 	} {
 		before, after := strings.ReplaceAll(c.before, "|", "\n"), strings.ReplaceAll(c.after, "|", "\n")

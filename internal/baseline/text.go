@@ -56,30 +56,40 @@ type scope struct {
 	block uint64
 	// statement also has the part of a statement or a head that lies on earlier lines.
 	statement uint64
+	// within lists the file, and then the declarations that are open.
+	within []*declaration
 }
 
 // scopesOf reads any language with braces and C's comments. In another, its scopes are only weaker evidence.
 func scopesOf(lines []string) []scope {
 	scopes, open := make([]scope, len(lines)), []uint64{0}
 	head, inComment := fnv.New64a(), false
+	// spelt is the head with its white space, and within has an entry for each of open.
+	var spelt []byte
+	within := [][]*declaration{{{}}}
 	for i, line := range lines {
-		scopes[i] = scope{open[len(open)-1], open[len(open)-1] + head.Sum64()}
+		scopes[i] = scope{open[len(open)-1], open[len(open)-1] + head.Sum64(), within[len(within)-1]}
 		code := []byte(codeOf(line, &inComment))
 		for at, c := range code {
 			switch c {
 			case ' ', '\t':
+				spelt = append(spelt, c)
 			case '{':
 				open = append(open, 31*open[len(open)-1]+head.Sum64())
+				within, spelt = append(within, enter(within[len(within)-1], string(spelt))), spelt[:0]
 				head.Reset()
 			case '}':
-				open = open[:max(len(open)-1, 1)]
-				head.Reset()
+				open, within = open[:max(len(open)-1, 1)], within[:max(len(within)-1, 1)]
+				fallthrough
 			case ';':
+				spelt = spelt[:0]
 				head.Reset()
 			default:
+				spelt = append(spelt, c)
 				head.Write(code[at : at+1])
 			}
 		}
+		spelt = append(spelt, ' ')
 	}
 	return scopes
 }
