@@ -200,3 +200,33 @@ func TestTheHookTellsOfTheImportersThatAnEditBreaks(t *testing.T) {
 		t.Errorf("an edit that cannot reach the heir: %s", reply)
 	}
 }
+
+func TestAGuardThatIsLostIsReportedWhereItWasReliedOn(t *testing.T) {
+	t.Parallel()
+	const guard = "require(msg.sender == owner);"
+	before := files{
+		"Owned.sol": contract(`import "./Auth.sol"; contract Owned`, "address owner = msg.sender;",
+			"modifier onlyOwner() { "+guard+" _; }", "function check() internal view virtual { "+guard+" }"),
+		"Base.sol": contract(`import "./Owned.sol"; contract Base is Owned`),
+		"Auth.sol": contract("library Auth", "function check(address owner) internal view { "+guard+" }"),
+		"Heir.sol": contract(`import "./Base.sol"; contract Heir is Base`,
+			"function a() external onlyOwner { selfdestruct(payable(msg.sender)); }",
+			"function b() external { check(); selfdestruct(payable(msg.sender)); }",
+			"function c() external { Auth.check(owner); selfdestruct(payable(msg.sender)); }",
+			`function old(address to) external { to.call(""); }`),
+	}
+	r := newRepository(t, before)
+	for _, c := range []struct{ file, from, to, place string }{
+		{"Owned.sol", guard + " _;", "_;", "Heir.sol:2"},
+		{"Owned.sol", guard + " }", "}", "Heir.sol:3"},
+		{"Base.sol", "{\n", "{ function check() internal view override {}", "Heir.sol:3"},
+		{"Auth.sol", guard, "", "Heir.sol:4"},
+	} {
+		r.write(before)
+		r.write(files{c.file: strings.Replace(before[c.file], c.from, c.to, 1)})
+		harness.Contains(t, r.afterEdit(c.file), ": 1 finding", c.place, "unprotected-selfdestruct")
+		if found := r.check("--since", "HEAD", c.file); len(found) != 1 || found[0].String() != c.place+" unprotected-selfdestruct" {
+			t.Errorf("%+v: %v", c, found)
+		}
+	}
+}

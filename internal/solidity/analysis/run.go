@@ -55,6 +55,7 @@ func (e Engine) start(ctx context.Context, request lint.Request) *run {
 }
 
 // lint checks the requested files. In full, it also looks for bugs in them, and compiles the files that import them.
+// With an earlier revision, it looks for bugs in their dependents too.
 func (r *run) lint(inFull bool) (lint.Result, error) {
 	if len(r.request.Paths) > 1 && !r.onlyBugs {
 		r.code.Files() // The listing is needed anyway, and gives identities for nothing.
@@ -67,10 +68,18 @@ func (r *run) lint(inFull bool) (lint.Result, error) {
 			r.isAsked[identity] = true
 		}
 	}
+	// A dependent gets the bug rules, and no more unless the change may also keep it from compiling.
+	isDependent, staysFit := map[string]bool{}, map[string]bool{}
 	if inFull && !r.onlyBugs {
-		for _, importer := range r.importers(identities) {
-			if r.request.Ignored == nil || !r.request.Ignored(importer) {
-				files, identities = append(files, lint.File{Path: importer}), append(identities, importer)
+		others := r.importers(identities)
+		for _, dependent := range r.dependents(identities) {
+			if isDependent[dependent] = true; !slices.Contains(others, dependent) {
+				others, staysFit[dependent] = append(others, dependent), true
+			}
+		}
+		for _, other := range others {
+			if r.request.Ignored == nil || !r.request.Ignored(other) {
+				files, identities = append(files, lint.File{Path: other}), append(identities, other)
 			}
 		}
 	}
@@ -94,14 +103,16 @@ func (r *run) lint(inFull bool) (lint.Result, error) {
 		}
 		w := r.worker()
 		unit := w.program.Unit(identities[i])
-		if !r.onlyBugs {
+		if !r.onlyBugs && !staysFit[identities[i]] {
 			files[i].Findings = r.check(w.program, unit, i < asked)
 		}
-		if inFull && i < asked {
+		if inFull && i < asked || isDependent[identities[i]] {
 			found := r.findBugs(w, unit)
 			files[i].Findings, skipped[i] = append(files[i].Findings, found.Findings...), found.Skipped
 		}
-		judged[i] = r.judgeChanges(w, unit)
+		if !staysFit[identities[i]] {
+			judged[i] = r.judgeChanges(w, unit)
+		}
 		files[i].Findings = append(files[i].Findings, judged[i].findings...)
 		r.rest(w) // Not after a panic, which may leave it half changed.
 		return nil
