@@ -116,7 +116,7 @@ func TestInitAdoptsAProjectAsItStands(t *testing.T) {
 			want:  map[string][]string{"": {`registry publish --version "$(jq -r .version package.json)" --wait 30m`}},
 		},
 		"one that pushes to NuGet": {
-			files: only(nugetEntry, serverFile, gone, ".mcp/server.json", listing(nugetEntry), "Weather.csproj", "<PackageReadmeFile>README.md</PackageReadmeFile>", ".github/workflows/pack.yml", "run: dotnet nuget push"),
+			files: only(nugetEntry, serverFile, gone, ".mcp/server.json", listing(nugetEntry), "Weather.csproj", "<PropertyGroup><PackageReadmeFile>README.md</PackageReadmeFile></PropertyGroup>", ".github/workflows/pack.yml", "run: dotnet nuget push"),
 			want:  map[string][]string{workflow: nil, "": {"registry publish .mcp/server.json --wait 30m"}},
 		},
 		"release-please": {
@@ -146,7 +146,7 @@ func TestInitAdoptsAProjectAsItStands(t *testing.T) {
 			want:  map[string][]string{serverFile: {`"cargo"`}, "README.md": {"# Weather\n\nmcp-name: io.github.Acme/weather\n"}, "": {"Publish weather from your own workflow"}},
 		},
 		".NET": {
-			files: map[string]string{"src/Weather.csproj": "<OutputType>Exe</OutputType><Version>1.2.3</Version><PackageReadmeFile>README.md</PackageReadmeFile>", "src/README.md": "# Weather\n"},
+			files: map[string]string{"src/Weather.csproj": "<PropertyGroup><OutputType>Exe</OutputType><Version>1.2.3</Version><PackageReadmeFile>README.md</PackageReadmeFile></PropertyGroup>", "src/README.md": "# Weather\n"},
 			want:  map[string][]string{serverFile: {`"nuget"`, `"Weather"`}, "src/README.md": {"<!-- mcp-name: "}},
 		},
 		"a server.json that CI leaves at an old version": {

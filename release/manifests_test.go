@@ -35,7 +35,7 @@ func TestCheckReadsTheProofOfOwnership(t *testing.T) {
 	python := func(readme string) map[string]string {
 		return only(pypiEntry, "pyproject.toml", goodPyproject, "docs/pypi.md", readme, "README.md", marker)
 	}
-	const crate, project = "[package]\nname = \"weather\"\nversion = \"1.2.3\"\n", `<PackageReadmeFile>README.md</PackageReadmeFile><None Include="..\README.md" Pack="true" />`
+	const crate, project = "[package]\nname = \"weather\"\nversion = \"1.2.3\"\n", `<PropertyGroup><PackageReadmeFile>README.md</PackageReadmeFile></PropertyGroup><None Include="..\README.md" Pack="true" />`
 	docker := func(text string) map[string]string { return only(imageEntry, "Dockerfile", text) }
 	runChecks(t, map[string]checkCase{
 		"PyPI":                       {files: python("<!-- " + marker + "-->")},

@@ -47,6 +47,7 @@ func TestSetVersionRefusesAndChangesNothing(t *testing.T) {
 		{"patch", "no one version", map[string]string{packageFile: `{"name": "weather", "version": "1.0.0"}`}},
 		{"patch", "package-lock.json: it is not valid JSON", map[string]string{"package-lock.json": "<<<<<<< HEAD"}},
 		{"patch", "pyproject.toml: its version is dynamic", map[string]string{serverFile: listing(pypiEntry), "pyproject.toml": "[project]\nname = \"weather-mcp\"\ndynamic = [\"version\"]"}},
+		{"patch", "Weather.csproj: its version is computed", only(nugetEntry, "Weather.csproj", "<PropertyGroup><Major>1</Major><Version>$(Major).2.3</Version></PropertyGroup>")},
 		{"2.0.0-nightly", "not a version that PyPI takes", map[string]string{serverFile: listing(pypiEntry), "pyproject.toml": goodPyproject}},
 		{"patch", "by its digest", map[string]string{serverFile: strings.Replace(listing(imageEntry), ":1.2.3", "@sha256:"+strings.Repeat("a", 64), 1)}},
 		{"patch", "no one version", map[string]string{serverFile: strings.ReplaceAll(goodServer, "1.2.3", "${VERSION}")}},
@@ -65,6 +66,7 @@ func TestSetVersionKnowsEachEcosystem(t *testing.T) {
 	server := func(packages string) string {
 		return strings.Replace(strings.ReplaceAll(listing(packages), "1.2.3", "NOW"), "since NOW", "since 1.2.3", 1)
 	}
+	const dynamic = "[project]\nname = \"weather-mcp\"\ndynamic = [\"version\"]\n"
 	const lockHead = "version = 1\r\n\r\n[[package]]\r\nname = \"other\"\r\nversion = \"1.2.3\"\r\nsource = { registry = \"x\" }\r\n\r\n"
 	for name, files := range map[string]map[string]string{
 		"a monorepo with a private root": {
@@ -112,6 +114,47 @@ func TestSetVersionKnowsEachEcosystem(t *testing.T) {
 			serverFile:              server(nugetEntry),
 			"src/Weather.csproj":    `<Project><ItemGroup><PackageReference Include="Other" Version="1.2.3" /></ItemGroup></Project>`,
 			"Directory.Build.props": "<Project><PropertyGroup><Version>NOW</Version></PropertyGroup></Project>",
+		},
+		"NuGet with a prefix, after a dependency's version": {
+			serverFile:       server(nugetEntry),
+			"Weather.csproj": `<PropertyGroup /><ItemGroup><PackageReference><Version>9.0.1</Version></PackageReference></ItemGroup><PropertyGroup><VersionPrefix>NOW</VersionPrefix></PropertyGroup>`,
+		},
+		"NuGet with a dependency of the same version": {
+			serverFile:       server(nugetEntry),
+			"Weather.csproj": `<PropertyGroup Label="a/b"><!-- é <Version>1.2.3</Version> --><Version>NOW</Version></PropertyGroup><ItemGroup><PackageReference><Version>1.2.3</Version></PackageReference></ItemGroup>`,
+		},
+		"NuGet that repeats another property": {
+			serverFile:              server(nugetEntry),
+			"Weather.csproj":        "<PropertyGroup><Version>$(Ours)</Version></PropertyGroup>",
+			"Directory.Build.props": "<PropertyGroup><Ours>NOW</Ours></PropertyGroup>",
+		},
+		"Python with another constant first": {
+			serverFile:       server(pypiEntry),
+			"pyproject.toml": dynamic + "[tool.hatch.version]\npath = \"about.py\"\n",
+			"about.py":       "VERSION = \"2024-11-05\"\n__version__ = \"PY\"\n",
+		},
+		"Python with a pattern of its own": {
+			serverFile:       server(pypiEntry),
+			"pyproject.toml": dynamic + "[tool.hatch.version]\npath = \"about.py\"\npattern = \"RELEASE = '(?P<version>[^']+)'\"\n",
+			"about.py":       "VERSION = \"2024-11-05\"\nRELEASE = 'PY'\n",
+		},
+		"Python that names an attribute": {
+			serverFile:       server(pypiEntry),
+			"pyproject.toml": dynamic + "[tool.setuptools.dynamic]\nversion = {attr = \"rain.RELEASE\"}\n",
+			"rain.py":        "VERSION = \"v2\"\nRELEASE = \"PY\"\n",
+		},
+		"Python with its version from git": {
+			serverFile:                    server(pypiEntry),
+			"pyproject.toml":              dynamic + "[tool.hatch.version]\nsource = \"vcs\"\n",
+			"src/weather_mcp/__init__.py": "VERSION = \"v2\"\n__version__ = \"unknown\"\n",
+		},
+		"crates that require it in other forms": {
+			serverFile:       server(cargoEntry),
+			"Cargo.toml":     "[workspace]\nmembers = [\"*\"]\n",
+			"srv/Cargo.toml": "[package]\nname = \"weather\"\nversion = \"NOW\"\n",
+			"cli/Cargo.toml": "[package]\nname = \"cli\"\nversion = \"1.2.3\"\n[dependencies.weather]\npath = \"../srv\"\nversion = \"NOW\"\n" +
+				"[dev-dependencies]\nweather.version = '~NOW'\nweather.path = '../srv'\nold = { package = \"weather\", version = \"1.2.3\" }\n" +
+				"[target.'cfg(unix)'.build-dependencies]\nw = { package = \"weather\", path = \"../srv\", version = \"NOW\" }\nother = { path = \"../other\", version = \"1.2.3\" }\n",
 		},
 		"side manifests": {
 			serverFile:                   server(imageEntry),

@@ -1,8 +1,10 @@
 package manifest
 
 import (
+	"cmp"
 	"path"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/modelcontextprotocol/registry/pkg/model"
@@ -101,21 +103,43 @@ func (m *Cargo) edits(p *Project, to string) []edit {
 		}
 	}
 	// A crate that another of the workspace requires at its old version would no longer resolve.
-	for _, crate := range crates {
-		required := regexp.MustCompile(`(?m)^(\s*` + regexp.QuoteMeta(crate) + `\s*=\s*\{[^}]*\bversion\s*=\s*"[=^~]?)[^"]*("[^}]*\})`)
-		for _, member := range members {
-			edits = append(edits, edit{member.file, func(text string) (string, error) {
-				return required.ReplaceAllStringFunc(text, func(line string) string {
-					if !strings.Contains(line, "path") {
-						return line
-					}
-					return required.ReplaceAllString(line, "${1}"+to+"${2}")
-				}), nil
-			}})
-		}
+	for _, member := range members {
+		edits = append(edits, edit{member.file, setRequired(to, crates)})
 	}
 	if lock := path.Join(path.Dir(m.root.file), "Cargo.lock"); p.Has(lock) {
 		edits = append(edits, edit{lock, setLocked(to, `(?m)^version = .*\s*(dependencies|\z)`, crates...)})
 	}
 	return edits
+}
+
+// setRequired sets the version at which a manifest requires crates by their path. TOML has many
+// ways to write a dependency, so it marks each version in turn, and lets the parser say whose it is.
+func setRequired(to string, crates []string) func(string) (string, error) {
+	const mark = "<marked>"
+	var isMarked func(key string, value any) bool
+	isMarked = func(key string, value any) bool {
+		table, _ := value.(map[string]any)
+		if version, _ := table["version"].(string); strings.HasSuffix(version, mark) {
+			renamed, _ := table["package"].(string)
+			return table["path"] != nil && slices.Contains(crates, cmp.Or(renamed, key))
+		}
+		for key, value := range table {
+			if isMarked(key, value) {
+				return true
+			}
+		}
+		return false
+	}
+	requirement := regexp.MustCompile(`\bversion["']?\s*=\s*["'][=^~]?([^"'\n]*)["']`)
+	return func(text string) (string, error) {
+		if !slices.ContainsFunc(crates, func(crate string) bool { return crate != "" && strings.Contains(text, crate) }) {
+			return text, nil
+		}
+		for _, at := range slices.Backward(requirement.FindAllStringSubmatchIndex(text, -1)) {
+			if isMarked("", parseTOML("", text[:at[2]]+mark+text[at[3]:]).document) {
+				text = text[:at[2]] + to + text[at[3]:]
+			}
+		}
+		return text, nil
+	}
 }

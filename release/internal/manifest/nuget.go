@@ -2,8 +2,10 @@ package manifest
 
 import (
 	"cmp"
+	"fmt"
 	"path"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/modelcontextprotocol/registry/pkg/model"
@@ -18,11 +20,10 @@ type NuGet struct {
 
 // NuGetProjects reads every project file that may be packed, the nearest first.
 func NuGetProjects(p *Project) (projects []*NuGet) {
-	comments := regexp.MustCompile(`(?s)<!--.*?-->`)
 	for _, file := range p.Find("*.csproj", "*.fsproj") {
 		m := &NuGet{file: file}
 		for i, name := range []string{file, p.Above(file, "Directory.Build.props")} {
-			m.texts[i].file, m.texts[i].text = name, comments.ReplaceAllString(p.Text(name), "")
+			m.texts[i].file, m.texts[i].text = name, blankComments(p.Text(name))
 		}
 		if m.isPacked() {
 			projects = append(projects, m)
@@ -48,15 +49,46 @@ func (m *NuGet) Name() string {
 	return cmp.Or(m.Get("PackageId"), m.Get("AssemblyName"), strings.TrimSuffix(path.Base(m.file), path.Ext(m.file)))
 }
 
-// property finds the file and the element that set a property, and its value.
-func (m *NuGet) property(name string) (file, element, value string) {
-	pattern := regexp.MustCompile(`<` + name + `>\s*([^<]*?)\s*</` + name + `>`)
-	for _, source := range m.texts {
-		if found := pattern.FindStringSubmatch(source.text); found != nil {
-			return source.file, found[0], found[1]
+// blankComments leaves all else where it was.
+func blankComments(text string) string {
+	return regexp.MustCompile(`(?s)<!--.*?-->`).ReplaceAllStringFunc(text, func(comment string) string { return strings.Repeat(" ", len(comment)) })
+}
+
+// propertyPlaces finds each value of a property. Outside a PropertyGroup, an element of that name is about an item, such as a dependency.
+func propertyPlaces(text, name string) (places [][2]int) {
+	groups := regexp.MustCompile(`(?s)<PropertyGroup(?:\s(?:"[^"]*"|'[^']*'|[^"'/>])*)?>.*?</PropertyGroup\s*>`)
+	element := regexp.MustCompile(`<` + name + `>\s*([^<]*?)\s*</` + name + `>`)
+	for _, group := range groups.FindAllStringIndex(text, -1) {
+		for _, at := range element.FindAllStringSubmatchIndex(text[group[0]:group[1]], -1) {
+			places = append(places, [2]int{group[0] + at[2], group[0] + at[3]})
 		}
 	}
-	return "", "", ""
+	return places
+}
+
+// property finds the file that sets a property, and its value.
+func (m *NuGet) property(name string) (file, value string) {
+	for _, source := range m.texts {
+		if places := propertyPlaces(source.text, name); places != nil {
+			return source.file, source.text[places[0][0]:places[0][1]]
+		}
+	}
+	return "", ""
+}
+
+// origin follows a property that only repeats another, as in <Version>$(Ours)</Version>.
+func (m *NuGet) origin(name string) string {
+	reference := regexp.MustCompile(`^\$\((\w+)\)$`)
+	for seen := []string{}; !slices.Contains(seen, name); {
+		seen = append(seen, name)
+		_, value := m.property(name)
+		if found := reference.FindStringSubmatch(value); found != nil {
+			if file, _ := m.property(found[1]); file != "" {
+				name = found[1]
+			}
+		}
+	}
+	return name
 }
 
 // isPacked trusts only an IsPackable that has no condition. A shared file often sets it for the tests alone.
@@ -71,7 +103,7 @@ func (m *NuGet) isPacked() bool {
 
 // Get is the value of a property, or "" if it is not set or is computed.
 func (m *NuGet) Get(name string) string {
-	if _, _, value := m.property(name); !strings.Contains(value, "$(") {
+	if _, value := m.property(name); !strings.Contains(value, "$(") {
 		return value
 	}
 	return ""
@@ -79,14 +111,16 @@ func (m *NuGet) Get(name string) string {
 
 func (m *NuGet) version() (value, key string) {
 	for _, key := range []string{"PackageVersion", "Version"} {
-		if file, _, _ := m.property(key); file != "" {
+		if file, _ := m.property(key); file != "" {
+			key = m.origin(key)
 			return m.Get(key), key
 		}
 	}
-	if _, _, suffix := m.property("VersionSuffix"); suffix != "" {
+	if _, suffix := m.property("VersionSuffix"); suffix != "" {
 		return "", "VersionPrefix"
 	}
-	return m.Get("VersionPrefix"), "VersionPrefix"
+	key = m.origin("VersionPrefix")
+	return m.Get(key), key
 }
 
 // Readme leads to the README from the project's folder. It is "" if none is named, or if its place is computed.
@@ -113,7 +147,7 @@ func (m *NuGet) Readme() string {
 }
 
 func (m *NuGet) check(p *Project, _ *Package) {
-	if file, _, _ := m.property("PackageReadmeFile"); file != "" && m.Readme() == "" {
+	if file, _ := m.property("PackageReadmeFile"); file != "" && m.Readme() == "" {
 		p.Warn(m.file, "PackageReadmeFile", "make sure that it has the line `"+Marker(p.Server.Name)+"`", "is computed, so the proof of ownership is only checked once the package is published")
 		return
 	}
@@ -122,13 +156,25 @@ func (m *NuGet) check(p *Project, _ *Package) {
 
 func (m *NuGet) edits(p *Project, to string) []edit {
 	old, key := m.version()
-	file, element, value := m.property(key)
+	file, value := m.property(key)
 	if old == "" && holds(value, p.committed.Version) { // As in 1.2.0$(Suffix).
 		old = p.committed.Version
-	} else if old == "" {
+	}
+	mayBeItsSource := func(name string) bool {
+		return slices.Contains([]string{".props", ".targets"}, path.Ext(name)) || strings.Contains(value, path.Base(name))
+	}
+	if old == "" && (value == "" || p.Settings.Version == FromTag || slices.ContainsFunc(p.Settings.VersionFiles, mayBeItsSource)) {
 		return nil
 	}
 	return []edit{{file, func(text string) (string, error) {
-		return strings.ReplaceAll(text, element, strings.Replace(element, old, to, 1)), nil
+		if old == "" {
+			return "", fmt.Errorf("its version is computed from <%s>%s</%[1]s>; write it out in <Version>, or name the file that holds it in the setting versionFiles", key, value)
+		}
+		for _, at := range slices.Backward(propertyPlaces(blankComments(text), key)) {
+			if text[at[0]:at[1]] == value {
+				text = text[:at[0]] + strings.Replace(value, old, to, 1) + text[at[1]:]
+			}
+		}
+		return text, nil
 	}}}
 }

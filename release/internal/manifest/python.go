@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"maps"
 	"path"
 	"regexp"
 	"slices"
@@ -115,66 +114,30 @@ func (m *Python) edits(p *Project, to string) []edit {
 	if lock := p.Above(m.file, "uv.lock"); lock != "" {
 		edits = append(edits, edit{lock, setLocked(spelt, `(?m)^source = \{ (editable|virtual) `, PythonName(m.Get("name")))})
 	}
-	source := m.versionSource(p)
+	declared := m.versionInModules(p)
 	if crate := m.crate(p); crate != nil {
 		edits = append(edits, crate.edits(p, to)...)
-	} else if m.isDynamic("version") && source == "" && len(p.Settings.VersionFiles) == 0 && !regexp.MustCompile(`(?i)vcs|scm|versioning|versioneer`).MatchString(p.Text(m.file)) {
+	} else if m.isDynamic("version") && declared == "" && len(p.Settings.VersionFiles) == 0 && !m.isVersionedByGit(p) {
 		edits = append(edits, edit{m.file, func(string) (string, error) {
 			return "", errors.New("its version is dynamic, and comes from no file that is known; name that file in the setting versionFiles")
 		}})
 	}
 	for _, file := range m.modules() {
 		// The one that the build reads must follow. The others do if they agreed with it.
-		if found := versionIn(p.Text(file)); found != nil && (file == source || p.isOldVersion(found[2])) {
+		for _, pattern := range slices.Concat(m.sourcePatterns(file), []string{assignment("VERSION")}) {
+			old, _ := versionIn(p.Text(file), pattern)
+			if old == "" || old != declared && !p.isOldVersion(old) {
+				continue
+			}
 			edits = append(edits, edit{p.tidy(file), func(text string) (string, error) {
-				return strings.Replace(text, found[0], found[1]+spelt+found[3], 1), nil
+				if now, at := versionIn(text, pattern); now == old {
+					text = text[:at] + spelt + text[at+len(old):]
+				}
+				return text, nil
 			}})
 		}
 	}
 	return edits
-}
-
-// versionIn finds the version that a module declares, or that is all of a file, between what stands before and after it.
-func versionIn(text string) []string {
-	if found := regexp.MustCompile(`(?m)^((?:__version__|VERSION)\s*(?::\s*str\s*)?=\s*["'])([^"'\n]*)(["'])`).FindStringSubmatch(text); found != nil {
-		return found
-	}
-	return regexp.MustCompile(`^()(\d\S*)(\s*)$`).FindStringSubmatch(text)
-}
-
-// modules lists the files that may declare the version, those that the manifest names first.
-func (m *Python) modules() []string {
-	files := []string{m.text("tool.hatch.version.path"), m.text("tool.pdm.version.path"), m.text("tool.setuptools.dynamic.version.file")}
-	modules := []string{strings.ReplaceAll(PythonName(m.Get("name")), "-", "_")}
-	if attribute := m.text("tool.setuptools.dynamic.version.attr"); strings.Contains(attribute, ".") {
-		modules[0] = strings.ReplaceAll(attribute[:strings.LastIndex(attribute, ".")], ".", "/")
-	}
-	// The package that is imported need not have the project's name. The commands say what it is called.
-	for _, command := range slices.Sorted(maps.Keys(m.Commands())) {
-		function, _ := m.Commands()[command].(string)
-		if end := strings.IndexAny(function, ".:"); end > 0 && !slices.Contains(modules, function[:end]) {
-			modules = append(modules, function[:end])
-		}
-	}
-	for _, module := range modules {
-		for _, stem := range []string{module, "src/" + module} {
-			files = append(files, stem+".py", stem+"/__init__.py", stem+"/_version.py", stem+"/version.py", stem+"/__about__.py")
-		}
-	}
-	for i, file := range files {
-		files[i] = path.Join(path.Dir(m.file), file)
-	}
-	return files
-}
-
-// versionSource is the file from which the build reads a dynamic version, or "".
-func (m *Python) versionSource(p *Project) string {
-	for _, file := range m.modules() {
-		if m.isDynamic("version") && versionIn(p.Text(file)) != nil {
-			return file
-		}
-	}
-	return ""
 }
 
 // crate is the Cargo.toml from which maturin reads a dynamic version, or nil.
@@ -190,8 +153,5 @@ func (m *Python) DynamicVersion(p *Project) string {
 	if crate := m.crate(p); crate != nil {
 		return crate.Get("version")
 	}
-	if source := m.versionSource(p); source != "" {
-		return versionIn(p.Text(source))[2]
-	}
-	return ""
+	return m.versionInModules(p)
 }
