@@ -26,7 +26,7 @@ func planESLintRuns(commands []eslintCommand, dir string, files []string) (runs 
 			if i < 0 {
 				runs = append(runs, eslintRun{command, []string{file}})
 			} else if taken := runs[i].files; taken[len(taken)-1] != file {
-				runs[i].files = append(taken, file)
+				runs[i].files = append(runs[i].files, file)
 			}
 		}
 	}
