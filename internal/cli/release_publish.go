@@ -2,6 +2,7 @@ package cli
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -114,8 +115,22 @@ func registryFlag(flags *pflag.FlagSet, address *string) {
 	flags.StringVar(address, "registry", os.Getenv("MCP_REGISTRY_URL"), "the `URL` of the MCP Registry, if not the official one; also MCP_REGISTRY_URL")
 }
 
+// givenVersion refuses an empty value, with which a workflow whose variable is not set would release the committed version.
+type givenVersion string
+
+func (v *givenVersion) String() string { return string(*v) }
+func (*givenVersion) Type() string     { return "string" }
+
+func (v *givenVersion) Set(value string) error {
+	if strings.TrimSpace(value) == "" {
+		return errors.New("it is empty; set the variable that gives it, or leave the flag out to use the version in the files")
+	}
+	*v = givenVersion(value)
+	return nil
+}
+
 func versionFlag(flags *pflag.FlagSet, version *string) {
-	flags.StringVar(version, "version", "", "take this `VERSION`, or that of this tag, in place of the one in the files, which stay as they are")
+	flags.Var((*givenVersion)(version), "version", "take this `VERSION`, or that of this tag, in place of the one in the files, which stay as they are")
 }
 
 func waitFlags(flags *pflag.FlagSet, wait *time.Duration, byDefault time.Duration) {
