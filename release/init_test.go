@@ -141,6 +141,10 @@ func TestInitAdoptsAProjectAsItStands(t *testing.T) {
 			files: map[string]string{"pyproject.toml": "[project]\r\nname = \"weather\"\r\nversion = \"1.2.3\"\r\ndescription = \"" + strings.Repeat("Très long. ", 12) + "\"\r\n"},
 			want:  map[string][]string{"pyproject.toml": {"[project]\r\nreadme = \"README.md\"\r\n"}, "README.md": {"<!-- mcp-name: io.github.Acme/weather -->"}, workflow: {"setup-uv"}},
 		},
+		"Python with a README.rst": {
+			files: map[string]string{"pyproject.toml": "[project]\nname = \"weather\"\nversion = \"1.2.3\"\n", "README.rst": "Weather\n"},
+			want:  map[string][]string{"pyproject.toml": {`readme = "README.rst"`}, "README.rst": {"Weather\n\n.. mcp-name: "}, "README.md": nil},
+		},
 		"Rust": {
 			files: map[string]string{"Cargo.toml": "[package]\nname = \"weather\"\nversion = \"1.2.3\"\n", "src/main.rs": "", "README.md": "# Weather"},
 			want:  map[string][]string{serverFile: {`"cargo"`}, "README.md": {"# Weather\n\nmcp-name: io.github.Acme/weather\n"}, "": {"Publish weather from your own workflow"}},
@@ -205,6 +209,17 @@ func TestInitWritesNothingForBadInput(t *testing.T) {
 		_, err := Init(t.Context(), options)
 		if entries, _ := os.ReadDir(options.Dir); err == nil || !strings.Contains(err.Error(), want) || len(entries) != 1 {
 			t.Errorf("got %v and %d files, want %q", err, len(entries), want)
+		}
+	}
+}
+
+func TestInitSaysThatAPackageIsPrivate(t *testing.T) {
+	dir := t.TempDir()
+	writeFiles(t, dir, map[string]string{packageFile: `{"name": "weather", "version": "1.2.3", "bin": "i.js", "private": true}`})
+	inGit(t, dir, "remote add origin https://github.com/Acme/weather")
+	for _, packages := range []string{"", "npm"} {
+		if _, err := Init(t.Context(), InitOptions{Dir: dir, Packages: packages}); err == nil || !strings.Contains(err.Error(), "package.json has a bin but is private") {
+			t.Errorf("%q: got %v", packages, err)
 		}
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"os"
 	"path"
 	"regexp"
 	"strings"
@@ -56,10 +57,24 @@ func (s *setup) provePython(m *manifest.Python) {
 	readme, text := m.Readme(), s.Text(m.File())
 	table := regexp.MustCompile(`(?m)^\x{FEFF}?\[project\][^\n]*\n`).FindString(text)
 	if readme == "" && table != "" && !strings.Contains(text, "readme") {
-		readme = path.Join(path.Dir(m.File()), "README.md")
-		s.add(m.File(), strings.Replace(text, table, table+`readme = "README.md"`+lineBreakOf(text), 1))
+		name := s.readmeIn(path.Dir(m.File()))
+		readme = path.Join(path.Dir(m.File()), name)
+		s.add(m.File(), strings.Replace(text, table, table+`readme = "`+name+`"`+lineBreakOf(text), 1))
 	}
 	s.proveByReadme(readme, s.hiddenMarker())
+}
+
+// readmeIn is the name of the README that a folder has, of those whose format a Python build can tell, or else README.md.
+func (s *setup) readmeIn(folder string) string {
+	entries, _ := os.ReadDir(s.Path(folder)) // Its manifest has been read.
+	for _, name := range []string{"README.md", "README.rst", "README.txt"} {
+		for _, entry := range entries {
+			if strings.EqualFold(entry.Name(), name) {
+				return entry.Name()
+			}
+		}
+	}
+	return "README.md"
 }
 
 func (s *setup) proveByReadme(readme, line string) {
@@ -67,7 +82,7 @@ func (s *setup) proveByReadme(readme, line string) {
 	if readme == "" || strings.Contains(text, "mcp-name:") || strings.ContainsRune(text, 0) {
 		return
 	}
-	if strings.HasSuffix(readme, ".rst") { // Its comments look different.
+	if strings.EqualFold(path.Ext(readme), ".rst") { // Its comments look different.
 		line = ".. " + manifest.Marker(s.Server.Name)
 	}
 	end := lineBreakOf(text)

@@ -142,14 +142,26 @@ func (s *setup) findPackages(ctx context.Context) (packages []found, err error) 
 		case pkg != nil:
 			pkg.registryType = name
 			packages = append(packages, *pkg)
+		case len(wanted) > 0 && name == model.RegistryTypeNPM && s.privateNPM() != nil:
+			return nil, s.privateNPM()
 		case len(wanted) > 0:
 			return nil, fmt.Errorf("there is no manifest here from which a package of type %s could be built", name)
 		}
 	}
 	if len(packages) == 0 {
-		return nil, errors.New("there is no go.mod, package.json with a bin, pyproject.toml, Cargo.toml, .csproj or Dockerfile here; run this in the server's folder, or give a hosted server's address with --remote")
+		return nil, cmp.Or(s.privateNPM(), errors.New("there is no go.mod, package.json with a bin, pyproject.toml, Cargo.toml, .csproj or Dockerfile here; run this in the server's folder, or give a hosted server's address with --remote"))
 	}
 	return packages, nil
+}
+
+// privateNPM names a package.json that would be the server's if it were not private. It is nil if there is none.
+func (s *setup) privateNPM() error {
+	for _, file := range s.Find("package.json") {
+		if m := manifest.ParseNPM(file, []byte(s.Text(file))); !strings.HasPrefix(file, "../") && m.Has("bin") && m.IsPrivate() {
+			return fmt.Errorf(`%s has a bin but is private, so npm would not publish it; remove "private", or give a hosted server's address with --remote`, file)
+		}
+	}
+	return nil
 }
 
 // choose takes the manifest in the folder that was named, or the one here, or else the only server among those below.
