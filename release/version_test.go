@@ -156,6 +156,19 @@ func TestSetVersionKnowsEachEcosystem(t *testing.T) {
 				"[dev-dependencies]\nweather.version = '~NOW'\nweather.path = '../srv'\nold = { package = \"weather\", version = \"1.2.3\" }\n" +
 				"[target.'cfg(unix)'.build-dependencies]\nw = { package = \"weather\", path = \"../srv\", version = \"NOW\" }\nother = { path = \"../other\", version = \"1.2.3\" }\n",
 		},
+		"pins in versionFiles": {
+			serverFile:              server(npmEntry + "," + imageEntry),
+			packageFile:             `{"name": "weather", "version": "NOW", "dependencies": {"a": "^1.2.3"}}`,
+			configFile:              `{"release": {"versionFiles": ["README.md", "install.sh", "gemini-extension.json", "package.json"]}}`,
+			"README.md":             "npx weather@NOW, or `weather@NOW` with my-weather@1.2.3 or weather@1.2.3-rc.1.\ndocker run ghcr.io/acme/weather:NOW\n",
+			"install.sh":            "curl -O https://example.com/vNOW/weather.tgz",
+			"gemini-extension.json": `{"version": "NOW", "args": ["weather@NOW"]}`,
+		},
+		"a marketplace with the plugins of others": {
+			serverFile: server(npmEntry),
+			".claude-plugin/marketplace.json": `{"plugins": [{"source": "./", "version": "NOW"}, {"source": {"source": "github", "repo": "x/y"}, "version": "1.2.3"},
+				{"source": {"source": "npm", "package": "weather"}, "version": "NOW"}, {"source": "https://example.com/y.git", "version": "1.2.3"}]}`,
+		},
 		"side manifests": {
 			serverFile:                   server(imageEntry),
 			packageFile:                  `{"name": "weather", "version": "NOW"}`,
@@ -206,5 +219,21 @@ func TestSetVersionLeavesNoListedVersionBehind(t *testing.T) {
 	}
 	if len(change.Advice) != 1 || !strings.HasSuffix(change.Advice[0], "follow the version:\n  docs/install.md") {
 		t.Errorf("advised %q", change.Advice)
+	}
+}
+
+func TestSetVersionNamesWhatStillHoldsItsOwnOldVersion(t *testing.T) {
+	for _, target := range []string{"minor", "1.2.3-rc.1"} {
+		dir := folder(t, map[string]string{
+			serverFile:                      `{"name": "io.github.Acme/weather", "version": "1.2.3", "packages": [` + npmEntry + `]}`,
+			packageFile:                     `{"name": "weather", "version": "1.2.3", "dependencies": {"a": "^1.2.3"}}`,
+			"gemini-extension.json":         `{"version": "1.2.3", "args": ["weather@1.2.3"]}`,
+			".github/workflows/release.yml": "run: go install github.com/solhint-mcp/solhint-mcp/cmd/solhint-mcp@v1.2.3",
+		})
+		inGit(t, dir, "add --all")
+		change, err := SetVersion(dir, target)
+		if err != nil || len(change.Advice) != 1 || !strings.HasSuffix(change.Advice[0], "follow the version:\n  gemini-extension.json") {
+			t.Errorf("%s: advised %q, %v", target, change.Advice, err)
+		}
 	}
 }

@@ -1,9 +1,8 @@
 package manifest
 
 import (
-	"errors"
+	"cmp"
 	"fmt"
-	"os"
 	"path"
 	"path/filepath"
 	"regexp"
@@ -66,12 +65,24 @@ func (p *Project) checkSideManifests() {
 	}
 }
 
+// isOwnPlugin reports whether the source of a marketplace's entry is this repository, or one of the server's packages.
+func (p *Project) isOwnPlugin(source gjson.Result) bool {
+	if !source.IsObject() && !strings.Contains(source.Str, ":") {
+		return true
+	}
+	address := cmp.Or(source.Get("repo").Str, source.Get("url").Str, source.Str)
+	return p.GitHub() != "" && regexp.MustCompile(`(?i)(^|github\.com[:/])`+regexp.QuoteMeta(p.GitHub())+`(\.git)?/?$`).MatchString(address) ||
+		slices.ContainsFunc(p.Packages, func(pkg *Package) bool { return pkg.Identifier != "" && pkg.Identifier == source.Get("package").Str })
+}
+
 // sideEdits move what held the old version. A side manifest with another is numbered by itself.
 func (p *Project) sideEdits(to string) (edits []edit) {
 	for _, file := range p.sideManifests() {
 		side, paths := p.sideJSON(file), []string{"version", "metadata.version"}
-		for i := range side.Get("plugins").Array() {
-			paths = append(paths, fmt.Sprintf("plugins.%d.version", i))
+		for i, plugin := range side.Get("plugins").Array() {
+			if p.isOwnPlugin(plugin.Get("source")) {
+				paths = append(paths, fmt.Sprintf("plugins.%d.version", i))
+			}
 		}
 		if paths = slices.DeleteFunc(paths, func(path string) bool { return !p.isOldVersion(side.Get(path).Str) }); len(paths) > 0 {
 			edits = append(edits, edit{file, onJSON(func(text string) string { return replaceValues(text, to, paths...) })})
@@ -95,50 +106,4 @@ func (p *Project) unlistedManifests() (manifests []Manifest) {
 		manifests = append(manifests, cargo)
 	}
 	return slices.DeleteFunc(manifests, func(m Manifest) bool { version, _ := m.version(); return !p.isOldVersion(version) })
-}
-
-// versionPlaces finds where a file of versionFiles holds a version: in quotes, or else as a word.
-func versionPlaces(text, version string) [][]int {
-	for _, pattern := range []string{"[\"'`]v?(%s)[\"'`]", `(?m)(?:^|[\s=:\x{FEFF}])v?(%s)(?:$|\s)`} {
-		if places := regexp.MustCompile(fmt.Sprintf(pattern, regexp.QuoteMeta(version))).FindAllStringSubmatchIndex(text, -1); places != nil {
-			return places
-		}
-	}
-	return nil
-}
-
-func (p *Project) checkVersionFiles() {
-	for i, name := range p.Settings.VersionFiles {
-		text, err := os.ReadFile(p.Path(name))
-		switch {
-		case !filepath.IsLocal(p.FromTop(name)) || filepath.IsAbs(name) || err != nil:
-			p.refuseSetting("versionFiles", fmt.Sprintf("[%d]", i), "name a file by its path from this folder", "%q is not a readable file of the project", name)
-		case versionPlaces(string(text), p.Server.Version) == nil:
-			p.Refuse(name, "", "correct the version in it", "does not hold %q, the version in %s", p.Server.Version, p.ServerFile)
-		}
-	}
-}
-
-func (p *Project) versionFileEdits(to string) (edits []edit) {
-	for _, name := range p.Settings.VersionFiles {
-		edits = append(edits, edit{p.tidy(name), func(text string) (string, error) {
-			if !filepath.IsLocal(p.FromTop(name)) {
-				return "", errors.New("versionFiles may only name files of the repository")
-			}
-			var places [][]int
-			for _, h := range p.holders() {
-				if places = versionPlaces(text, h.version); places != nil {
-					break
-				}
-			}
-			switch {
-			case len(places) == 1:
-				return text[:places[0][2]] + to + text[places[0][3]:], nil
-			case len(places) == 0 && versionPlaces(text, to) != nil:
-				return text, nil
-			}
-			return "", fmt.Errorf("it must hold %q, the present version, once, and holds it %d times", p.Committed(), len(places))
-		}})
-	}
-	return edits
 }

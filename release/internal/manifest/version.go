@@ -158,18 +158,28 @@ func (p *Project) LeftOver(ctx context.Context, to string, olds, changed []strin
 	}
 	for i, from := range olds {
 		if from != to && !versions.IsPlaceholder(from) && !slices.Contains(olds[:i], from) {
-			advice = append(advice, p.stillHolding(ctx, from, changed)...)
+			advice = append(advice, p.stillHolding(ctx, from, to, changed)...)
 		}
 	}
 	return advice
 }
 
-func (p *Project) stillHolding(ctx context.Context, from string, changed []string) (advice []string) {
+func (p *Project) stillHolding(ctx context.Context, from, to string, changed []string) (advice []string) {
 	files, _ := git.Paths(ctx, p.Dir, "grep", "-l", "-I", "-F", "-e", from, "--", ":/") // It fails if there is none.
-	// Changelogs are meant to hold it, and lock files and the manifests that changed hold the versions of others.
+	// Changelogs are meant to hold it, and lock files hold the versions of others.
 	expected := regexp.MustCompile(`(?i)^(changelog|changes|history|release[-_]?notes)\b|[.-]lock(file|\.json|\.ya?ml)?$|^(go\.(mod|sum)|npm-shrinkwrap\.json)$|\.svg$`)
+	// So do the pin of this toolkit in a workflow, and the ranges in a manifest.
+	toolkit := regexp.MustCompile(`cmd/solhint-mcp@\S+`)
+	ranges := regexp.MustCompile(`(\^|~=?|[<>]=)\s*` + regexp.QuoteMeta(from))
 	files = slices.DeleteFunc(files, func(file string) bool {
-		return expected.MatchString(path.Base(file)) || slices.Contains(changed, file) && file != p.ServerFile || !holds(p.Text(file), from)
+		text := toolkit.ReplaceAllString(p.Text(file), "")
+		if slices.Contains(changed, file) {
+			text = ranges.ReplaceAllString(text, "")
+		}
+		if holds(to, from) { // As 1.2.3-rc.1 holds 1.2.3.
+			text = strings.ReplaceAll(text, to, "")
+		}
+		return expected.MatchString(path.Base(file)) || !holds(text, from)
 	})
 	if len(files) > 0 {
 		advice = append(advice, fmt.Sprintf("These files still hold %s. Name in versionFiles those that should follow the version:\n  %s", from, strings.Join(files, "\n  ")))
