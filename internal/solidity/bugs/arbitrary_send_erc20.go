@@ -18,7 +18,7 @@ function deposit(IERC20 token, uint256 amount) external {
 	Entry: func(p *Pass, t *flow.Trace) {
 		p.eachForeignPull(t, func(pull, permit *flow.Step, payer *flow.Value) {
 			if permit == nil {
-				p.reportStep(pull, "Anyone can name the account that pays here, and so spend the tokens of whoever approved this contract. "+
+				p.reportOpen(pull, "Anyone can call "+routineName(t.Routine)+" and name the account that pays here, and so spend the tokens of whoever approved this contract. "+
 					"Take them from msg.sender, or check that the caller may act for that account", note{payer.Node, "the caller picks this"})
 			}
 		})

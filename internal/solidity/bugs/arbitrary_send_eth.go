@@ -6,12 +6,14 @@ import (
 
 	"github.com/solhint-mcp/solhint-mcp/internal/solidity/flow"
 	"github.com/solhint-mcp/solhint-mcp/internal/solidity/sema"
+	"github.com/solhint-mcp/solhint-mcp/internal/solidity/syntax"
 )
 
 var arbitrarySendEth = &Rule{
 	ID: "arbitrary-send-eth", Severity: high,
 	Summary: "Anyone can have the contract's ether sent to an account of their choosing.",
-	Notes:   "It is silent when the amount comes from `msg.value` or from the caller's own account, when the function keeps any book of who gets what, and for a loan that must come back.",
+	Notes: "It is silent when the amount comes from `msg.value` or from the caller's own account, when the function keeps a book of who gets what, and for a loan that must come back. " +
+		"A book does not count if it only notes that the caller has a deposit or has called before, while they take the whole balance or any amount; nor if the caller picks whose account is charged.",
 	Bad: `
 function sweep(address payable to) external {
     to.transfer(address(this).balance);
@@ -29,15 +31,19 @@ function sweep(address payable to) external {
 			if c.Ether == nil || c.Kind == flow.Create || !p.affords(t) {
 				continue
 			}
-			if choice := p.chooser(c.Target); choice != nil && !p.facts().isGate[c.Target.Bare().Var] && t.Lasting().Has(s) {
-				p.reportStep(s, fmt.Sprintf("Anyone can call %s and change `%s`, where this ether goes. Restrict who may set it", routineName(choice.Trace.Routine), c.Target.Bare().Var),
+			for _, choice := range p.choosers(c.Target) {
+				if p.facts().isGate[c.Target.Bare().Var] || !t.Lasting().Has(s) {
+					break
+				}
+				p.place(s, subject{s.Node, choice.Trace.Routine}, fmt.Sprintf("Anyone can call %s and change `%s`, where this ether goes. Restrict who may set it", routineName(choice.Trace.Routine), c.Target.Bare().Var),
 					note{choice.Node, "anyone can choose it here"})
 			}
-			if !c.Target.IsCallers() || !p.isOpen(t, s) || !paysAnothersDue(t, s) && (c.Ether.Has(earned) || keepsBooks(t, s)) {
+			if !c.Target.IsCallers() {
 				continue
 			}
-			if !isLoan(t, s) && (c.Target.Argument() == nil || !isVetted(t, s, c.Target, false)) {
-				p.reportStep(s, fmt.Sprintf("Anyone can call %s and have the contract's ether sent to an account that they pick. "+
+			isUnearned := p.isOpen(t, s) && (paysAnothersDue(t, s) || !c.Ether.Has(earned) && !keepsBooks(t, s)) || p.paysAnyAmount(t, s)
+			if isUnearned && !isLoan(t, s) && (c.Target.Argument() == nil || !isVetted(t, s, c.Target, false)) {
+				p.reportOpen(s, fmt.Sprintf("Anyone can call %s and have the contract's ether sent to an account that they pick. "+
 					"Restrict who may call it, or pay only what the caller is owed", routineName(t.Routine)))
 			}
 		}
@@ -46,7 +52,7 @@ function sweep(address payable to) external {
 
 // paysAnothersDue reports whether the caller names both whose balance is paid out and who gets it, and nothing else is asked.
 func paysAnothersDue(t *flow.Trace, payment *flow.Step) bool {
-	due := payment.Call.Ether.Bare()
+	due := chargedFor(t, payment.Call.Ether.Bare())
 	if due.Op != flow.Load || due.Has(flow.AboutSender) || len(due.A.Keys()) != 1 {
 		return false
 	}
@@ -55,6 +61,78 @@ func paysAnothersDue(t *flow.Trace, payment *flow.Step) bool {
 		return s.Kind == flow.Calls && s != payment || s.Kind == flow.Write && s.Place.Has(flow.PickedBySender) || s.Kind == flow.Assume && s.Value.Has(flow.FromSender|flow.FromEther)
 	}) && !hasTest(t, flow.FromState, func(test flow.Test) bool {
 		return test.A.Has(flow.FromState) && !flow.Same(test.A, due)
+	})
+}
+
+// chargedFor is the entry of a mapping from which an amount that the caller names is taken, or else the amount itself.
+func chargedFor(t *flow.Trace, amount *flow.Value) *flow.Value {
+	if amount.Op != flow.Input {
+		return amount
+	}
+	for s := range t.All(flow.Write) {
+		for rest := range s.Value.Options() {
+			if rest.Is(flow.Binary, "-") && rest.B.Mentions(amount) && rest.A.Op == flow.Load && len(rest.A.A.Keys()) > 0 {
+				return rest.A
+			}
+		}
+	}
+	return amount
+}
+
+// paysAnyAmount reports whether a payment is all that there is or whatever the caller says, though the function
+// keeps a book: nothing in the book depends on the amount, and anyone can meet the conditions.
+func (p *Pass) paysAnyAmount(t *flow.Trace, payment *flow.Step) bool {
+	amount := payment.Call.Ether.Bare()
+	if amount.Op != flow.Input && !isOwnBalance(amount) || !t.Lasting().Has(payment) || !p.isOpen(t, payment) && !p.isForDepositors(t) {
+		return false
+	}
+	isAmount := func(v *flow.Value) bool { return v.ID == amount.ID }
+	return !slices.ContainsFunc(t.Steps, func(s *flow.Step) bool {
+		switch s.Kind {
+		case flow.Write:
+			return anyWithin(s.Value, isAmount) || anyWithin(s.Place, isAmount) || s.Value.Has(flow.FromEther)
+		case flow.Assume:
+			return slices.ContainsFunc(flow.Tests(s.Value, s.Truth), func(test flow.Test) bool { return !p.isFormality(t, test, payment) })
+		}
+		return s.Kind == flow.Unknown || s.Kind == flow.Calls && s != payment
+	})
+}
+
+// isFormality reports whether a test neither limits a payment nor keeps anyone from getting it.
+func (p *Pass) isFormality(t *flow.Trace, test flow.Test, payment *flow.Step) bool {
+	if !test.Has(^(flow.FromState | flow.FromBalance)) || anyWithin(test.A, func(v *flow.Value) bool { return v.Op == flow.Result && v.Step == payment }) {
+		return true
+	}
+	for _, side := range test.Sides() {
+		switch a := side.A.Bare(); {
+		case a.Op == flow.Input && (side.B.IsZero() || isOwnBalance(side.B.Bare())):
+			return true
+		case isCallersEntry(a) && side.B.IsZero():
+			return !side.IsAffirmed() || p.isDeposit(a)
+		}
+	}
+	// A wait since the caller's last turn does not hold up their first.
+	return !test.Has(^(flow.FromState | flow.FromBlock | flow.PickedBySender)) && anyStep(t, flow.Write, func(s *flow.Step) bool {
+		isTurn := func(v *flow.Value) bool { return isCallersEntry(v) && flow.SamePlace(v.A, s.Place) }
+		return s.Value.Has(flow.FromBlock) && test.Has(flow.FromBlock) && (anyWithin(test.A, isTurn) || anyWithin(test.B, isTurn))
+	})
+}
+
+func isCallersEntry(v *flow.Value) bool {
+	return v.Op == flow.Load && v.From == flow.FromState|flow.PickedBySender
+}
+
+// isForDepositors reports whether all that a function checks about its caller is that they have paid something in.
+func (p *Pass) isForDepositors(t *flow.Trace) bool {
+	return len(t.Checks()) > 0 && !slices.ContainsFunc(t.Checks(), func(check flow.Check) bool {
+		return !isCallersEntry(check.Against) || !p.isDeposit(check.Against)
+	})
+}
+
+// isDeposit reports whether anyone can get such an entry by sending ether.
+func (p *Pass) isDeposit(entry *flow.Value) bool {
+	return slices.ContainsFunc(p.contract.Writes(entry.Var), func(e flow.Event) bool {
+		return e.Value.Has(flow.FromEther) && !e.Trace.Routine.Has(syntax.Constructor) && p.affords(e.Trace) && p.isOpen(e.Trace, e.Step)
 	})
 }
 

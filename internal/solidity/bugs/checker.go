@@ -16,7 +16,7 @@ type Checker struct {
 
 	analyzer *flow.Analyzer
 	// causes holds the code that a rule reports when it runs on a file.
-	causes map[ruleAndUnit]map[*syntax.Node]bool
+	causes map[ruleAndUnit]map[subject]bool
 	heirs  map[*syntax.Node][]*syntax.Node
 }
 
@@ -27,7 +27,7 @@ type ruleAndUnit struct {
 
 // NewChecker makes a checker.
 func NewChecker(program *sema.Program) *Checker {
-	return &Checker{analyzer: flow.New(program), causes: map[ruleAndUnit]map[*syntax.Node]bool{}, heirs: map[*syntax.Node][]*syntax.Node{}}
+	return &Checker{analyzer: flow.New(program), causes: map[ruleAndUnit]map[subject]bool{}, heirs: map[*syntax.Node][]*syntax.Node{}}
 }
 
 // Result is what the rules made of one file.
@@ -116,7 +116,7 @@ func (f *file) run(rule *Rule) *Pass {
 }
 
 // reports says whether a rule reports some code when it runs on a file.
-func (c *Checker) reports(rule *Rule, u *sema.Unit, cause *syntax.Node) bool {
+func (c *Checker) reports(rule *Rule, u *sema.Unit, cause subject) bool {
 	key := ruleAndUnit{rule, u}
 	if _, known := c.causes[key]; !known {
 		c.causes[key] = nil // Files may import each other.

@@ -84,16 +84,25 @@ func isVetted(t *flow.Trace, at *flow.Step, v *flow.Value, trustsCaller bool) bo
 	}).Has(at)
 }
 
-// chooser finds a function in which anyone can store an address of their choosing where v is read from, and give nothing for it.
-func (p *Pass) chooser(v *flow.Value) *flow.Event {
+// choosers finds the writes by which anyone can store an address of their choosing where v is read from, and give nothing for it.
+func (p *Pass) choosers(v *flow.Value) []flow.Event {
 	if v = v.Bare(); v.Op != flow.Load || len(v.A.Keys()) > 0 {
 		return nil
 	}
+	var found []flow.Event
 	for _, e := range p.contract.Writes(v.Var) {
 		if e.Value.IsCallers() && !e.Trace.Routine.Has(syntax.Constructor) && p.affords(e.Trace) && p.isOpen(e.Trace, e.Step) &&
 			!keepsBooks(e.Trace, e.Step) && !countsEther(e.Trace) && !isVetted(e.Trace, e.Step, e.Value, false) {
-			return &e
+			found = append(found, e)
 		}
+	}
+	return found
+}
+
+// chooser is the first of choosers, if there is one.
+func (p *Pass) chooser(v *flow.Value) *flow.Event {
+	if found := p.choosers(v); len(found) > 0 {
+		return &found[0]
 	}
 	return nil
 }

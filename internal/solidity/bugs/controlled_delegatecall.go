@@ -32,7 +32,7 @@ function run(address code, bytes calldata data) external {
 				return flow.Same(write.Value, c.Target) && p.implementationUse(write.Place.Var) != nil
 			})
 			if !isUpgrade {
-				p.reportStep(s, fmt.Sprintf("Anyone can call %s and have code of their own run with this contract's storage and funds. "+
+				p.reportOpen(s, fmt.Sprintf("Anyone can call %s and have code of their own run with this contract's storage and funds. "+
 					"Restrict who may call it, or accept only known targets", routineName(t.Routine)))
 			}
 		}

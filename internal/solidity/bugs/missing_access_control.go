@@ -13,7 +13,8 @@ var missingAccessControl = &Rule{
 	ID: "missing-access-control", Severity: high,
 	Summary: "Anyone can write a variable that the contract's access checks rely on.",
 	Notes: "It is silent for an initializer that runs once, for what callers set in their own name, such as approvals, " +
-		"for an entry that is claimed only while it is free, for a title that goes to the highest bidder, and for a list that is open to everyone. " +
+		"for an entry that is claimed only while it is free, for a title that goes to the highest bidder, for a handover to a successor whom only trusted callers name, once a time or a count is reached, " +
+		"and for a list that is open to everyone, unless being on it is enough to empty, destroy or take over the contract. " +
 		"A signer and a Merkle root count as such variables.",
 	Bad: `
 address owner = msg.sender;
@@ -30,7 +31,7 @@ function setOwner(address next) external onlyOwner { owner = next; }`,
 		for s := range t.All(flow.Write) {
 			for _, g := range p.facts().gates {
 				if s.Place.Var.Holds(g.load.Var) && p.affords(t) && p.isOpen(t, s) && p.opens(t, s, g) {
-					p.reportStep(s, fmt.Sprintf("Anyone can call %s and change `%s`, which decides who passes an access check. Restrict who may call it",
+					p.reportOpen(s, fmt.Sprintf("Anyone can call %s and change `%s`, which decides who passes an access check. Restrict who may call it",
 						routineName(t.Routine), g.load.Var), note{g.Step.Node, "the check that relies on it"})
 				}
 			}
@@ -47,7 +48,7 @@ func (p *Pass) opens(t *flow.Trace, write *flow.Step, g gate) bool {
 		}
 		// Clearing a pending nominee, or handing over to the one that was named, takes nothing from anyone.
 		return write.Value.Has(flow.FromInput|flow.FromSender|flow.FromOrigin) || write.Value.IsZero() && len(p.facts().gates) == 1 ||
-			write.Value.Op == flow.Load && !t.Tests(write.Value.Var)
+			write.Value.Op == flow.Load && !t.Tests(write.Value.Var) && !p.isSuccession(t, write)
 	}
 	if len(checked) == 1 && checked[0].Op == flow.Carried && !g.IsList { // An array that is searched for the caller.
 		return write.Value.IsCallers() && !countsEther(t) && !isEarned(t, write) && (!write.Value.IsSender() || p.isGranted(g, write))
@@ -67,9 +68,70 @@ func (p *Pass) opens(t *flow.Trace, write *flow.Step, g gate) bool {
 		return false
 	}
 	if isSelf {
-		return !write.Value.IsZero() && isGrant(write.Value) && p.isGranted(g, write)
+		return !write.Value.IsZero() && isGrant(write.Value) && (p.isGranted(g, write) || p.givesControl(write))
 	}
 	return g.load.Type == nil || g.load.Type.Kind != sema.Integer || isGrant(write.Value)
+}
+
+// isSuccession reports whether a title passes to an account that only trusted callers name, once a time or a count is reached.
+func (p *Pass) isSuccession(t *flow.Trace, write *flow.Step) bool {
+	isDue := func(test flow.Test) bool {
+		return (test.Op[0] == '<' || test.Op[0] == '>') && test.Has(flow.FromBlock|flow.FromState) && !test.Has(flow.AboutInput|flow.AboutSender|flow.FromEther)
+	}
+	return !t.Avoiding(func(s *flow.Step) bool { return !s.Implicit && s.Ensures(isDue) }).Has(write) &&
+		!slices.ContainsFunc(p.contract.Writes(write.Value.Var), func(e flow.Event) bool {
+			return !e.Value.IsZero() && !e.Trace.Routine.Has(syntax.Constructor) && p.isOpen(e.Trace, e.Step)
+		})
+}
+
+// givesControl reports whether the entry that a write makes is all that it takes to empty, destroy or take over the contract.
+func (p *Pass) givesControl(write *flow.Step) bool {
+	return slices.ContainsFunc(p.contract.Entries, func(t *flow.Trace) bool {
+		i := slices.IndexFunc(t.Checks(), func(check flow.Check) bool { return satisfies(write, check) })
+		return i >= 0 && slices.ContainsFunc(t.Steps, func(s *flow.Step) bool {
+			return p.isTakeover(t, s) && p.affords(t) && t.Avoiding(func(other *flow.Step) bool {
+				return other != t.Checks()[i].Step && other.Index < s.Index && mayRefuse(other)
+			}).Has(s)
+		})
+	})
+}
+
+// satisfies reports whether a write lists the caller in the way that a check asks for.
+func satisfies(write *flow.Step, check flow.Check) bool {
+	entry := check.Against
+	if !check.IsList || entry.Op != flow.Load || entry.Var != write.Place.Var {
+		return false
+	}
+	isSameKey := func(written, checked *flow.Value) bool {
+		return written.Argument() != nil || flow.Same(written, checked)
+	}
+	return slices.EqualFunc(write.Place.Keys(), entry.A.Keys(), isSameKey) && (isFlag(entry) || write.Value.Argument() != nil ||
+		slices.ContainsFunc(flow.Tests(check.Step.Value, check.Step.Truth), func(test flow.Test) bool { return flow.Same(test.A, entry) && flow.Same(test.B, write.Value) }))
+}
+
+// isTakeover reports whether a step destroys the contract, or hands the caller its funds, its storage or one of its titles.
+func (p *Pass) isTakeover(t *flow.Trace, s *flow.Step) bool {
+	isUnlimited := func(amount *flow.Value) bool {
+		return amount != nil && (isOwnBalance(amount.Bare()) || amount.Bare().Op == flow.Input && !anyStep(t, flow.Write, func(book *flow.Step) bool { return book.Value.Mentions(amount) }))
+	}
+	switch c := s.Call; {
+	case s.Kind == flow.Write:
+		return p.facts().isGate[s.Place.Var] && len(s.Place.Keys()) == 0 && s.Value.Argument() != nil
+	case s.Kind != flow.Calls:
+		return s.Kind == flow.Destroy
+	case c.Selector == flow.TransferSelector && len(c.Args) == 2:
+		return c.Args[0].IsCallers() && isUnlimited(c.Args[1])
+	default:
+		return c.Kind != flow.Create && c.Target.IsCallers() && (c.Kind == flow.Delegate || isUnlimited(c.Ether))
+	}
+}
+
+// mayRefuse reports whether a step may turn a caller away for who they are, what they pay or what they ask for.
+func mayRefuse(s *flow.Step) bool {
+	if s.Kind == flow.Assume {
+		return s.Value.Has(flow.AboutSender|flow.FromSigner|flow.FromUnknown|flow.FromEther) || s.Value.Has(flow.AboutInput) && s.Value.Has(flow.FromState|flow.FromBlock|flow.FromCall)
+	}
+	return s.Kind == flow.Unknown || s.Kind == flow.Calls && s.Call.NamesSender()
 }
 
 // isGrant reports whether v is what lists an account: a flag, bits that are added to its own, or its place in a set.

@@ -20,8 +20,14 @@ type Pass struct {
 
 	findings []lint.Finding
 	// shown holds where findings are shown, and causes the code that they are about, which may lie in other files.
-	shown, causes map[*syntax.Node]bool
+	shown, causes map[subject]bool
+	crowds        map[*syntax.Node]*crowd
 	met           map[*syntax.Node]bool
+}
+
+// subject is what a rule reports once: some code, and the entry point that leads there if that is what lacks a guard.
+type subject struct {
+	code, door *syntax.Node
 }
 
 // note is another place that explains a finding.
@@ -45,13 +51,21 @@ func spanOf(n *syntax.Node) lint.Span {
 
 // report records a finding at a node of this file, unless the rule has one there.
 func (p *Pass) report(n *syntax.Node, message string, notes ...note) {
+	p.show(subject{code: n}, message, notes...)
+}
+
+func (p *Pass) show(what subject, message string, notes ...note) {
 	if p.shown == nil {
-		p.shown = map[*syntax.Node]bool{}
+		p.shown = map[subject]bool{}
 	}
-	if p.shown[n] {
+	if p.shown[what] {
 		return
 	}
-	p.shown[n] = true
+	p.shown[what] = true
+	if what.door != nil && p.joinsCrowd(what) {
+		return
+	}
+	n := what.code
 	finding := lint.Finding{Span: spanOf(n), Message: message}
 	for _, other := range notes {
 		if other.at == nil || other.at == n {
@@ -74,6 +88,10 @@ func (p *Pass) reportStep(s *flow.Step, message string, notes ...note) {
 
 // reportAt is reportStep for a finding that is shown at a step, and whose cause is other code.
 func (p *Pass) reportAt(s *flow.Step, cause *syntax.Node, message string, notes ...note) {
+	p.place(s, subject{code: cause}, message, notes...)
+}
+
+func (p *Pass) place(s *flow.Step, cause subject, message string, notes ...note) {
 	at := s.Node
 	for frame := s.Frame; at != nil && at.File != p.unit.File; at, frame = frame.Site, frame.Parent {
 		if p.checker.reports(p.rule, p.UnitOf(at), cause) {
@@ -93,7 +111,7 @@ func (p *Pass) reportAt(s *flow.Step, cause *syntax.Node, message string, notes 
 	} else if !p.isEntry(at) && p.trace.Routine.Kind == syntax.Function {
 		notes = append(notes, note{p.trace.Routine, "reached from here"})
 	}
-	p.report(at, message, append([]note{{s.Node, "it happens here"}}, notes...)...)
+	p.show(subject{at, cause.door}, message, append([]note{{s.Node, "it happens here"}}, notes...)...)
 	p.blame(cause)
 }
 
@@ -110,9 +128,9 @@ func (p *Pass) isFirst(n *syntax.Node) bool {
 }
 
 // blame records that this file, or one that it builds on, reports some code.
-func (p *Pass) blame(cause *syntax.Node) {
+func (p *Pass) blame(cause subject) {
 	if p.causes == nil {
-		p.causes = map[*syntax.Node]bool{}
+		p.causes = map[subject]bool{}
 	}
 	p.causes[cause] = true
 }

@@ -36,7 +36,7 @@ function setFee(uint256 next) external onlySelf { fee = next; }`,
 				}
 				guard := rest[:max(strings.IndexAny(rest, `("`), 0)]
 				if !slices.ContainsFunc(t.Routines(), func(routine *syntax.Node) bool { return routine.Name == guard }) {
-					p.reportStep(s, fmt.Sprintf("%s writes `%s` without `%s`, which its documentation requires. Add the guard", routineName(t.Routine), decl.Name, guard),
+					p.reportOpen(s, fmt.Sprintf("%s writes `%s` without `%s`, which its documentation requires. Add the guard", routineName(t.Routine), decl.Name, guard),
 						note{decl, "the protected variable"})
 				}
 			}

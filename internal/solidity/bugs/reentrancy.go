@@ -58,7 +58,7 @@ func (p *Pass) reentryAt(t *flow.Trace, call *flow.Step) *reentry {
 	}
 	relied := reliedOn(t, call, before, after)
 	locks := t.Locks(call)
-	isShut := len(locks) > 0 || isForAdmins(t, call) || t.Access(call) == flow.Once && closedBefore(t, before)
+	isShut := len(locks) > 0 || p.isForAdmins(t, call) || t.Access(call) == flow.Once && closedBefore(t, before)
 	for write := range t.All(flow.Write) {
 		if !after.Has(write) || !lasting.Has(write) || !p.affords(t) {
 			continue
@@ -174,11 +174,37 @@ func guardsSum(check, write *flow.Step) bool {
 	return sum.Op == flow.Binary && (check.Frame.Routine.Has(syntax.Pure) || sum.Name == "-" && check.Value.Mentions(sum.A) && check.Value.Mentions(sum.B))
 }
 
-// isForAdmins reports whether only those in charge can make a call, and the callee is not one of them.
-func isForAdmins(t *flow.Trace, call *flow.Step) bool {
+// isForAdmins reports whether only known accounts can make a call, and the callee either is not one of them or is in charge anyway.
+func (p *Pass) isForAdmins(t *flow.Trace, call *flow.Step) bool {
+	if t.Access(call) != flow.Restricted {
+		return false
+	}
 	target := call.Call.Receiver()
-	return t.Access(call) == flow.Restricted && !target.IsSender() && !slices.ContainsFunc(t.Checks(), func(check flow.Check) bool {
-		return check.Against.Has(flow.PickedByInput) || flow.Same(check.Against, target)
+	// A schedule, or a book for each caller, shows that the contract means to limit even them.
+	isRationed := call.Call.Ether.Has(flow.FromBlock) || anyStep(t, flow.Write, func(s *flow.Step) bool {
+		return s.Place.Has(flow.PickedBySender) || s.Value.Has(flow.FromBlock) && t.Tests(s.Place.Var)
+	})
+	return (len(t.Checks()) > 0 || !target.IsSender()) && !slices.ContainsFunc(t.Checks(), func(check flow.Check) bool {
+		canReenter := target.IsSender() || flow.Same(check.Against, target)
+		return check.Against.Has(flow.PickedByInput) || canReenter && (isRationed || !p.isAdmin(check))
+	})
+}
+
+// isAdmin reports whether those who pass a check are in charge: they deployed the contract, or they decide who passes a check.
+func (p *Pass) isAdmin(check flow.Check) bool {
+	if check.Against.Op != flow.Load {
+		return false
+	}
+	title := check.Against.Var
+	if initial := title.Decl.Child(syntax.Value); !check.IsList && (initial != nil && initial.Text() == "msg.sender" ||
+		slices.ContainsFunc(p.contract.Writes(title), func(e flow.Event) bool { return e.Value.IsSender() && e.Trace.Routine.Has(syntax.Constructor) })) {
+		return true
+	}
+	return slices.ContainsFunc(p.contract.Entries, func(t *flow.Trace) bool {
+		return slices.ContainsFunc(t.Checks(), func(other flow.Check) bool { return other.Against.Var == title }) &&
+			anyStep(t, flow.Write, func(s *flow.Step) bool {
+				return p.facts().isGate[s.Place.Var] && (s.Value.Argument() != nil || s.Place.Has(flow.PickedByInput))
+			})
 	})
 }
 

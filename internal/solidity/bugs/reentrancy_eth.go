@@ -6,7 +6,8 @@ var reentrancyEth = &Rule{
 	ID: "reentrancy-eth", Severity: high, Solhint: []string{"reentrancy"}, Slither: []string{"reentrancy-unlimited-gas"},
 	Summary: "Ether is sent while a variable that the payment relied on is still to be updated.",
 	Notes: "It is silent under a lock, unless another function without the lock spends the same balance; when only an admin can make the call; " +
-		"when the function checks the variable again afterwards, and reverts; and for `send` and `transfer`, which pass on too little gas.",
+		"when the function checks the variable again afterwards, and reverts; and for `send` and `transfer`, which pass on too little gas. " +
+		"An admin is the deployer, or an account that can appoint others. Any other known account is reported if the ether goes to it, and so is an admin who is paid by a schedule or from an account of their own.",
 	Bad: `
 mapping(address => uint256) balances;
 function withdraw() external {

@@ -27,7 +27,7 @@ function close() external {
 			}).Has(s) {
 				continue
 			}
-			p.reportStep(s, fmt.Sprintf("Anyone can call %s, which sends away all of the contract's ether and on some chains deletes its code. "+
+			p.reportOpen(s, fmt.Sprintf("Anyone can call %s, which sends away all of the contract's ether and on some chains deletes its code. "+
 				"Restrict who may call it, or remove it", routineName(t.Routine)))
 		}
 	},

@@ -28,7 +28,7 @@ fallback() external { (bool ok,) = logic.delegatecall(msg.data); require(ok); }`
 				continue
 			}
 			if p.affords(t) && p.isOpen(t, s) && !isVetted(t, s, c.Args[0], false) {
-				p.reportStep(s, fmt.Sprintf("Anyone can call %s and have it upgrade a proxy to code of their own. Restrict who may call it", routineName(t.Routine)))
+				p.reportOpen(s, fmt.Sprintf("Anyone can call %s and have it upgrade a proxy to code of their own. Restrict who may call it", routineName(t.Routine)))
 			}
 		}
 		for s := range t.All(flow.Write) {
@@ -42,9 +42,9 @@ fallback() external { (bool ok,) = logic.delegatecall(msg.data); require(ok); }`
 			message := fmt.Sprintf("Anyone can call %s and point `%s` at code of their own, which then runs with the proxy's storage and funds. "+
 				"Restrict who may upgrade", routineName(t.Routine), s.Place.Var)
 			if s.Value.IsCallers() {
-				p.reportStep(s, message, *use)
+				p.reportOpen(s, message, *use)
 			} else if choice := p.chooser(s.Value); choice != nil {
-				p.reportStep(s, message, *use, note{choice.Node, "anyone can choose it here"})
+				p.reportOpen(s, message, *use, note{choice.Node, "anyone can choose it here"})
 			}
 		}
 	},

@@ -29,7 +29,7 @@ function mint(uint256 amount) external {
 		for s := range t.All(flow.Compute) {
 			cast := s.Value
 			const unbounded = flow.FromInput | flow.FromEther | flow.FromState | flow.FromCall | flow.FromBalance | flow.FromBlock
-			if cast.Op != flow.Cast || !cast.Has(unbounded) || p.shown[s.Node] || s.Node.Owner.Kind == syntax.Emit || s.Node.Owner.Kind == syntax.Revert || p.isReinterpretation(s.Node) {
+			if cast.Op != flow.Cast || !cast.Has(unbounded) || p.shown[subject{code: s.Node}] || s.Node.Owner.Kind == syntax.Emit || s.Node.Owner.Kind == syntax.Revert || p.isReinterpretation(s.Node) {
 				continue
 			}
 			// Checks only narrow a range, and most casts are safe without them.
