@@ -2,6 +2,7 @@ package setup
 
 import (
 	"fmt"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -76,10 +77,10 @@ func (m Machine) addHook(h Hook, text string) (Change, error) {
 			body, _ = setJSON(body, []string{"version"}, 1) // It holds an object.
 		}
 	}
-	switch others, isList := events[h.event].([]any); {
+	switch _, isList := events[h.event].([]any); {
 	case !isList && events[h.event] != nil:
 		return Change{}, fmt.Errorf("hooks.%s is not a list", h.event)
-	case len(others) == 0:
+	case !isList:
 		body, err = setJSON(body, []string{"hooks", h.event}, []hookEntry{entry})
 	default:
 		body, err = appendJSON(body, []string{"hooks", h.event}, entry)
@@ -94,9 +95,22 @@ func (m Machine) runsHook(list any) bool {
 	return slices.ContainsFunc(entries, func(entry any) bool {
 		fields, _ := entry.(map[string]any)
 		command, _ := fields["command"].(string)
-		_, arguments, _ := strings.Cut(command, buildinfo.Name)
-		return command == m.hookCommand() || slices.Contains(strings.Fields(arguments), "hook") || m.runsHook(fields["hooks"])
+		return command == m.hookCommand() || callsHook(command) || m.runsHook(fields["hooks"])
 	})
+}
+
+// callsHook reports whether a line for the shell has this program, by any path or version, with hook as its first argument.
+func callsHook(line string) bool {
+	for command := range strings.FieldsFuncSeq(line, func(r rune) bool { return strings.ContainsRune(";&|()\n", r) }) {
+		words := strings.Fields(strings.NewReplacer(`"`, "", "'", "", `\`, "/").Replace(command))
+		for i := 1; i < len(words); i++ {
+			program, _, _ := strings.Cut(path.Base(words[i-1]), "@")
+			if words[i] == "hook" && strings.TrimSuffix(program, path.Ext(program)) == buildinfo.Name {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // hookCommand is a line for the shell, which is all that the clients take.
@@ -121,16 +135,19 @@ func (m Machine) hookCommand() string {
 
 const plainInShell = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789/._-:@+"
 
-// appendJSON puts a value last in the list at path, which must exist and not be empty.
-func appendJSON(text string, path []string, value any) (string, error) {
+// appendJSON puts a value last in the list at keys, which must exist.
+func appendJSON(text string, keys []string, value any) (string, error) {
 	root, err := hujson.Parse([]byte(text + "\n"))
 	if err != nil {
 		return "", err
 	}
 	at := &root
-	for _, key := range path {
+	for _, key := range keys {
 		at = findMember(at.Value.(*hujson.Object), key)
 	}
-	elements := at.Value.(*hujson.Array).Elements
-	return addLast(text, at, &elements[len(elements)-1], "", value, stepOf(text, root)), nil
+	var last *hujson.Value
+	if elements := at.Value.(*hujson.Array).Elements; len(elements) > 0 {
+		last = &elements[len(elements)-1]
+	}
+	return addLast(text, at, last, "", value, stepOf(text, root)), nil
 }

@@ -39,6 +39,7 @@ func TestInstallingAHookKeepsTheOthersAndHappensOnce(t *testing.T) {
 	const theirs = `{"matcher": "Edit", "hooks": [{"type": "command", "command": "solhint-mcp lint é"}]}`
 	for _, before := range []string{
 		`{"hooks": {"PostToolUse": [` + theirs + `]}}`,
+		`{"hooks": {"PostToolUse": [ /* none yet */ // mine` + "\n" + `], "Stop": [` + theirs + `]}}`,
 		`{"hooks": {"PostToolUse": [], "Stop": [` + theirs + `]}}`,
 		"\ufeff{\r\n\t\"hooks\": {\r\n\t\t\"PostToolUse\": [\r\n\t\t\t" + theirs + ", // mine\r\n\t\t],\r\n\t},\r\n}\r\n",
 	} {
@@ -78,6 +79,22 @@ func TestTheProgramsPathStaysOneWordForTheShell(t *testing.T) {
 		m := newMachine(t)
 		if m.OS, m.Program = c[0], c[1]; m.hookCommand() != c[2] {
 			t.Errorf("%s: %s", c[1], m.hookCommand())
+		}
+	}
+}
+
+func TestOnlyThisProgramsHookCountsAsInstalled(t *testing.T) {
+	for line, want := range map[string]bool{
+		"npx -y solhint-mcp@1.2.3 hook":                true,
+		"cd app && /opt/solhint-mcp/solhint-mcp hook;": true,
+		`"C:\My Tools\solhint-mcp.exe" hook`:           true,
+		"solhint-mcp lint x; echo hook done":           false,
+		"solhint-mcp lint hook":                        false,
+		"/opt/solhint-mcp/other hook":                  false,
+		"solhint-mcp\nhook":                            false,
+	} {
+		if got := newMachine(t).runsHook([]any{map[string]any{"command": line}}); got != want {
+			t.Errorf("%q: %v", line, got)
 		}
 	}
 }
