@@ -182,3 +182,30 @@ func TestABIBreakIsOffUntilTheConfigTurnsItOn(t *testing.T) {
 	r.write(files{"solhint-mcp.config.json": `{"rules": {"abi-break": "warning"}}`})
 	r.expect("HEAD", "A.sol:1 abi-break", "A.sol:2 abi-break")
 }
+
+func TestAChangeToStorageIsNotCleanForLackOfCode(t *testing.T) {
+	t.Parallel()
+	vault := func(bases, state string) string {
+		return contract(`import "@acme/base/Base.sol"; contract Vault is `+bases, state)
+	}
+	r := newRepository(t, files{"Vault.sol": vault("Initializable", "uint256 a;")})
+	for _, c := range []struct {
+		source, says string
+		passes       bool
+	}{
+		{vault("Initializable", "uint256 b; uint256 a;"), "b is inserted, so a moves from slot 0 to slot 1 (not counting", false},
+		{vault("Initializable", "uint256 a; uint256 b;"), "not compared in full", true},
+		{vault("Initializable, Paused", "uint256 a;"), "cannot judge the change to Vault", false},
+		{vault("Initializable", "Token b; uint256 a;"), "cannot judge the change to Vault", false},
+		{vault("Initializable", "uint256 a;") + "/// @custom:oz-upgrades-from Valut\ncontract V2 {}", "oz-upgrades-from Valut names no contract", false},
+	} {
+		r.write(files{"Vault.sol": c.source})
+		if out := r.run("check", "--since", "HEAD"); (out.Code == 0) != c.passes || !strings.Contains(out.Stdout, c.says) {
+			t.Errorf("%s: %+v", c.source, out)
+		}
+	}
+	r.write(files{"Vault.sol": vault("Initializable", "Token a;")})
+	r.commit()
+	r.write(files{"Vault.sol": vault("Initializable", "Token a; function f() external {}")})
+	r.expect("HEAD")
+}

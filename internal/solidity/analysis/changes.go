@@ -43,6 +43,17 @@ type judgement struct {
 	findings []lint.Finding
 	// unjudged names the contracts that depend on unknown code, and repinned the packages whose old code is not there.
 	unjudged, repinned []string
+	// failures says which changes to storage got no verdict, each with its cure.
+	failures []string
+}
+
+func (j *judgement) compareStorage(old, now upgrade.Contract, level lint.Severity) {
+	found, whole := upgrade.Storage(old, now)
+	j.add(now.Decl, level, found, whole)
+	if !whole && upgrade.ChangesUnseen(old, now) {
+		j.failures = append(j.failures, "storage-layout cannot judge the change to "+now.Decl.Name+
+			", as a base or a type is unknown; install the dependencies and mend any compile errors")
+	}
 }
 
 func (j *judgement) add(contract *syntax.Node, level lint.Severity, found []lint.Finding, whole bool) {
@@ -94,16 +105,16 @@ func (r *run) judgeChanges(w *worker, unit *sema.Unit) (j judgement) {
 			continue
 		}
 		if _, name := now.Predecessor(); name != "" && (old.Decl == nil || !old.HasPredecessor(name)) {
-			predecessor := r.predecessor(w, now)
-			if j.add(decl, storage, nil, predecessor.Decl != nil); predecessor.Decl != nil && predecessor.Decl != old.Decl {
-				found, whole := upgrade.Storage(predecessor, now)
-				j.add(decl, storage, found, whole)
+			if predecessor := r.predecessor(w, now); predecessor.Decl == nil {
+				j.failures = append(j.failures, "storage-layout cannot judge "+decl.Name+": @custom:oz-upgrades-from "+name+
+					" names no contract of the project, or several; correct it, or write File.sol:Name")
+			} else if predecessor.Decl != old.Decl {
+				j.compareStorage(predecessor, now, storage)
 			}
 		}
 		// No proxy can hold the data of a contract that becomes upgradeable only now, unless the tag says that one does.
 		if old.Decl != nil && (old.IsUpgradeable() || now.IsMarked()) {
-			found, whole := upgrade.Storage(old, now)
-			j.add(decl, storage, found, whole)
+			j.compareStorage(old, now, storage)
 			j.repinned = append(j.repinned, r.repinned(old)...)
 		}
 	}

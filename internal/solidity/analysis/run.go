@@ -123,6 +123,7 @@ func (r *run) lint(inFull bool) (lint.Result, error) {
 	unbuilt := r.spareUnbuilt(files, identities, asked)
 	result := lint.Result{Engine: "native compile checks and bug rules", Degraded: r.changeRuleLeftOut()}
 	for i, file := range files {
+		result.Degraded = append(result.Degraded, judged[i].failures...)
 		if file.Err = errs[i]; i < asked || file.Err != nil || len(file.Findings) > 0 {
 			result.Files = append(result.Files, file)
 		}

@@ -64,6 +64,14 @@ func (p *Program) LikelyStorage(contract *syntax.Node) Layout {
 	return layout
 }
 
+// KnownStorage places the state variables as if the unknown bases had none.
+func (p *Program) KnownStorage(contract *syntax.Node) Layout {
+	if contract.Child(syntax.Value) != nil || slices.ContainsFunc(p.Lineage(contract).Contracts, func(base *syntax.Node) bool { return p.UnitOf(base).Garbled }) {
+		return Layout{End: new(big.Int), Partial: true}
+	}
+	return p.placeState(contract, 0, new(big.Int))
+}
+
 func (p *Program) placeState(contract *syntax.Node, kind syntax.Flags, start *big.Int) Layout {
 	var variables []*syntax.Node
 	for _, base := range slices.Backward(p.Lineage(contract).Contracts) {

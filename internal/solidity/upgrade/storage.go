@@ -14,8 +14,14 @@ import (
 // Storage reports what would corrupt a proxy that goes from old to now. The verdict is not
 // whole if part of either layout depends on code that is missing or does not parse.
 func Storage(old, now Contract) (findings []lint.Finding, whole bool) {
-	c := &comparison{old: old.Program, now: now.Program, structs: map[structPair]string{}}
-	problems := c.layouts(old.StorageLayout(old.Decl), now.StorageLayout(now.Decl), true)
+	before, after, isRelative := stateOf(old, now)
+	c := &comparison{old: old.Program, now: now.Program, structs: map[structPair]string{}, unsure: isRelative}
+	problems := c.layouts(before, after, true)
+	if isRelative {
+		for i := range problems {
+			problems[i].what += " (not counting the slots of unknown bases)"
+		}
+	}
 	namespaces := now.Namespaces(now.Decl)
 	for _, was := range old.Namespaces(old.Decl) {
 		switch i := slices.IndexFunc(namespaces, func(is sema.Namespace) bool { return is.ID == was.ID }); {
