@@ -225,10 +225,11 @@ func TestSetVersionLeavesNoListedVersionBehind(t *testing.T) {
 func TestSetVersionNamesWhatStillHoldsItsOwnOldVersion(t *testing.T) {
 	for _, target := range []string{"minor", "1.2.3-rc.1"} {
 		dir := folder(t, map[string]string{
-			serverFile:                      `{"name": "io.github.Acme/weather", "version": "1.2.3", "packages": [` + npmEntry + `]}`,
-			packageFile:                     `{"name": "weather", "version": "1.2.3", "dependencies": {"a": "^1.2.3"}}`,
-			"gemini-extension.json":         `{"version": "1.2.3", "args": ["weather@1.2.3"]}`,
-			".github/workflows/release.yml": "run: go install github.com/solhint-mcp/solhint-mcp/cmd/solhint-mcp@v1.2.3",
+			serverFile:                        `{"name": "io.github.Acme/weather", "version": "1.2.3", "packages": [` + npmEntry + `]}`,
+			packageFile:                       `{"name": "weather", "version": "1.2.3", "dependencies": {"a": "^1.2.3"}}`,
+			"gemini-extension.json":           `{"version": "1.2.3", "args": ["weather@1.2.3"]}`,
+			".claude-plugin/marketplace.json": `{"plugins": [{"source": {"repo": "x/y"}, "version": "1.2.3"}]}`,
+			".github/workflows/release.yml":   "run: go install github.com/solhint-mcp/solhint-mcp/cmd/solhint-mcp@v1.2.3",
 		})
 		inGit(t, dir, "add --all")
 		change, err := SetVersion(dir, target)

@@ -75,6 +75,19 @@ func (p *Project) isOwnPlugin(source gjson.Result) bool {
 		slices.ContainsFunc(p.Packages, func(pkg *Package) bool { return pkg.Identifier != "" && pkg.Identifier == source.Get("package").Str })
 }
 
+// withoutOthersPlugins is the text of a file, less the entries of other repositories if it is a marketplace.
+func (p *Project) withoutOthersPlugins(file string) string {
+	text := p.Text(file)
+	if path.Base(file) == "marketplace.json" {
+		for _, plugin := range p.sideJSON(file).Get("plugins").Array() {
+			if !p.isOwnPlugin(plugin.Get("source")) {
+				text = strings.Replace(text, plugin.Raw, "", 1)
+			}
+		}
+	}
+	return text
+}
+
 // sideEdits move what held the old version. A side manifest with another is numbered by itself.
 func (p *Project) sideEdits(to string) (edits []edit) {
 	for _, file := range p.sideManifests() {

@@ -172,7 +172,7 @@ func (p *Project) stillHolding(ctx context.Context, from, to string, changed []s
 	toolkit := regexp.MustCompile(`cmd/solhint-mcp@\S+`)
 	ranges := regexp.MustCompile(`(\^|~=?|[<>]=)\s*` + regexp.QuoteMeta(from))
 	files = slices.DeleteFunc(files, func(file string) bool {
-		text := toolkit.ReplaceAllString(p.Text(file), "")
+		text := toolkit.ReplaceAllString(p.withoutOthersPlugins(file), "")
 		if slices.Contains(changed, file) {
 			text = ranges.ReplaceAllString(text, "")
 		}
