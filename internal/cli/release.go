@@ -184,11 +184,12 @@ func printProblems(out io.Writer, report release.Report, ok bool) {
 			fmt.Fprintf(out, "The Registry has this version already, as %s.\n", online.Registry)
 		}
 	}
-	if ok && report.Version == "" {
+	switch {
+	case ok && report.Version == "":
 		fmt.Fprintf(out, "%s passes the check. Its version will come from the tag.\n", report.Name)
-	} else if ok {
+	case ok:
 		fmt.Fprintf(out, "%s %s passes the check.\n", report.Name, report.Version)
-	} else if !report.OK() {
+	case !report.OK():
 		fmt.Fprintf(out, "Errors: %d. Warnings: %d.\n", count[registry.Error], count[registry.Warning])
 	}
 }
