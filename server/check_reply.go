@@ -12,6 +12,7 @@ import (
 
 	"github.com/solhint-mcp/solhint-mcp/internal/check"
 	"github.com/solhint-mcp/solhint-mcp/internal/check/cluster"
+	"github.com/solhint-mcp/solhint-mcp/internal/lint"
 	"github.com/solhint-mcp/solhint-mcp/internal/parallel"
 )
 
@@ -69,7 +70,7 @@ func fitting[T any](items []T) int {
 }
 
 // fitResponse gives up what matters least until the response fits a reply:
-// the ends of long messages, then second sample ids, and last whole clusters.
+// the ends of long messages, then second sample ids and the word that an engine had no files, and last whole clusters.
 func fitResponse(response check.Response) check.Response {
 	fits := func() bool { return structuredSize(response) <= replyBudget }
 	response.Clusters, response.Engines = slices.Clone(response.Clusters), maps.Clone(response.Engines)
@@ -87,6 +88,12 @@ func fitResponse(response check.Response) check.Response {
 	}
 	for i := len(response.Clusters) - 1; i >= 0 && !fits(); i-- {
 		response.Clusters[i].SampleIDs = response.Clusters[i].SampleIDs[:1]
+	}
+	for _, name := range slices.Sorted(maps.Keys(response.Engines)) {
+		if engine := response.Engines[name]; engine.Message == lint.NoFiles && !fits() {
+			engine.Message = ""
+			response.Engines[name] = engine
+		}
 	}
 	for len(response.Clusters) > 1 && !fits() {
 		response.Keep(len(response.Clusters) - 1)

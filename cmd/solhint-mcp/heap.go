@@ -14,7 +14,7 @@ const (
 	// goHeapFloor is where Go collects first with GOGC=100. It scales with GOGC.
 	goHeapFloor = 4 << 20
 	// Near heapCeiling, the heap grows between collections by as little as leastGrowth percent.
-	heapCeiling = 400 << 20
+	heapCeiling = 320 << 20
 	leastGrowth = 30
 )
 
@@ -25,6 +25,7 @@ func raiseHeapFloor(args []string) {
 	switch {
 	case os.Getenv("GOGC") != "":
 	case len(args) > 0 && args[0] == "check":
+		preferHugePages(checkHeapFloor)
 		paceCollector(checkHeapFloor, 0)
 	default:
 		paceCollector(heapFloor, 0)
@@ -37,6 +38,10 @@ func paceCollector(floor, live uint64) {
 		growth = max(growth, min(200, heapCeiling*100/live), 100+leastGrowth) - 100
 	}
 	debug.SetGCPercent(int(growth))
+	// A burst can outrun a collection. A limit makes whoever allocates help, and hands freed memory back.
+	if os.Getenv("GOMEMLIMIT") == "" {
+		debug.SetMemoryLimit(int64(max(heapCeiling, live) * (100 + leastGrowth) / 100))
+	}
 	// This object dies in the next collection, which is how we hear of it.
 	runtime.AddCleanup(new([64]byte), func(struct{}) {
 		sample := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}

@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"errors"
 	"fmt"
+	"os"
 	"os/exec"
 	"strings"
 	"time"
@@ -18,7 +19,7 @@ const handshakeAndList = `{"jsonrpc":"2.0","id":1,"method":"initialize","params"
 
 // benchStartup times the server from its start to its tool list, by turns with a Node that starts and exits.
 func benchStartup(scratch string) error {
-	ours, node := make([]time.Duration, 51), make([]time.Duration, 51)
+	ours, node, noCertificates := make([]time.Duration, 51), make([]time.Duration, 51), make([]time.Duration, 51)
 	size := 0
 	for i := range ours {
 		var err error
@@ -30,9 +31,18 @@ func benchStartup(scratch string) error {
 			return err
 		}
 		node[i] = bare.wall
+		cmd := exec.Command("node", "-e", "")
+		cmd.Env = append(os.Environ(), "NODE_EXTRA_CA_CERTS=") // Reading them can double Node's time.
+		start := time.Now()
+		if err := cmd.Run(); err != nil {
+			return err
+		}
+		noCertificates[i] = time.Since(start)
 	}
 	fmt.Printf("From start to the `tools/list` reply (%d bytes): %.1f ms, %.2f of the %.1f ms that Node takes to start and exit.\n",
 		size, median(ours).Seconds()*1000, median(ours).Seconds()/median(node).Seconds(), median(node).Seconds()*1000)
+	fmt.Printf("Without NODE_EXTRA_CA_CERTS, Node takes %.1f ms, and the ratio is %.2f.\n",
+		median(noCertificates).Seconds()*1000, median(ours).Seconds()/median(noCertificates).Seconds())
 	return nil
 }
 

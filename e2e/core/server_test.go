@@ -76,8 +76,9 @@ func TestMemoryDoesNotFollowTheNumberOfCalls(t *testing.T) {
 			t.Error(text)
 		}
 	})
-	if peak := client.PeakMB(); peak == 0 || peak >= 600 {
-		t.Errorf("the peak was %d MB", peak)
+	peak := client.PeakMB()
+	if t.Logf("the peak was %d MB", peak); peak == 0 || peak >= 600 {
+		t.Error("want less than 600 MB")
 	}
 }
 

@@ -70,7 +70,7 @@ func TestNothingIsCalledCleanUnlessItAllRan(t *testing.T) {
 	text, _ := client.Text(t, "lint_project", nil)
 	harness.Contains(t, text, "INCOMPLETE, 1 file failed: 1 error, 1 warning in 3 files (src/**/*.sol)", "src/bad/B.sol: src/bad/.solhint.json: ",
 		`did you mean "quotes"`, "house/style did not run", "ordering did not run", "reason-string did not run",
-		"1:10 error syntax: Parse error: expected a name", "2:14 warning explicit-types")
+		"1:10 error solc-2314: Syntax error: expected a name", "2:14 warning explicit-types")
 	text, _ = client.Text(t, "lint_file", args{"filePath": "src/A.sol", "rule": "no-console"})
 	harness.Contains(t, text, "DEGRADED", "no-console did not run: the config does not turn it on")
 	text, _ = client.Text(t, "get_config", nil)
@@ -81,7 +81,7 @@ func TestNothingIsCalledCleanUnlessItAllRan(t *testing.T) {
 
 func TestFixFileWritesOnlyWhenAskedAndPagesItsDiff(t *testing.T) {
 	t.Parallel()
-	source := "contract old_name {\r\n" + "    function f() external pure {\r\n" + strings.Repeat("    { uint a; a; }\r\n", 600) + "}}\r\n"
+	source := "contract old_name {\r\n" + "    function f() external pure {\r\n" + strings.Repeat("    { uint a = 1; a; }\r\n", 600) + "}}\r\n"
 	dir := newProject(t, map[string]string{"é [1]/A.sol": source, ".solhint.json": `{"rules": {"explicit-types": "warn", "contract-name-capwords": "warn"}}`})
 	client := harness.Connect(t, dir, "--bundled-solhint")
 	for _, write := range []bool{false, true} {
@@ -97,7 +97,7 @@ func TestFixFileWritesOnlyWhenAskedAndPagesItsDiff(t *testing.T) {
 		if write {
 			want = strings.ReplaceAll(source, "uint ", "uint256 ")
 		}
-		if strings.Count(whole, "+    { uint256 a; a; }") != 600 || read(t, dir, "é [1]", "A.sol") != want {
+		if strings.Count(whole, "+    { uint256 a = 1; a; }") != 600 || read(t, dir, "é [1]", "A.sol") != want {
 			t.Errorf("with write %v, the diff or the file is wrong", write)
 		}
 	}

@@ -127,8 +127,9 @@ func TestTheStoreKeepsTreesByPathAndText(t *testing.T) {
 	if first.Tree("A") == first.Tree("B") || first.Tree("A") == edited.Tree("A") || first.Tree("A") != with("contract A {}").Tree("A") {
 		t.Error("a tree must be shared by exactly the runs that have its path and its text")
 	}
-	for i := range 2 * storeLimit / newSource("").size() {
-		store.source(fmt.Sprint(i), "")
+	large := strings.Repeat(" ", storeLimit/50)
+	for i := range 100 {
+		store.source(fmt.Sprint(i), large)
 		store.source("A", "contract A {}")
 	}
 	if store.size > storeLimit || store.paths["B"] != nil || first.Tree("A") != with("contract A {}").Tree("A") {

@@ -20,7 +20,7 @@ type Store struct {
 }
 
 // storeLimit is the size past which the paths that were used least recently are dropped.
-const storeLimit = 128 << 20
+const storeLimit = 80 << 20
 
 // kept holds the last two texts of a path, the latest first: the disk's, and a draft's or a revision's.
 type kept struct {
@@ -33,26 +33,36 @@ type source struct {
 	text   string
 	tree   func() *syntax.File
 	header func() header
+	// treeSize is 0 until the tree is made. The store's lock guards it.
+	treeSize int
 }
 
-func newSource(text string) *source {
-	return &source{
-		text:   text,
-		header: sync.OnceValue(func() header { return readHeader(text) }),
-		tree: sync.OnceValue(func() *syntax.File {
-			tree, _ := syntax.Parse(lint.WithoutLoneCR(text)) // The tree lists its errors.
-			return tree
-		}),
+func (s *Store) newSource(path, text string) *source {
+	made := &source{text: text, header: sync.OnceValue(func() header { return readHeader(text) })}
+	made.tree = sync.OnceValue(func() *syntax.File {
+		tree, _ := syntax.Parse(lint.WithoutLoneCR(text)) // The tree lists its errors.
+		s.addTree(path, made, tree)
+		return tree
+	})
+	return made
+}
+
+// addTree counts a tree by its nodes, since dense code makes one many times the size of commented code's.
+func (s *Store) addTree(path string, made *source, tree *syntax.File) {
+	const smallestTree, perNode = 16 << 10, 112
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if k := s.paths[path]; k != nil && slices.Contains(k.sources[:], made) {
+		made.treeSize = smallestTree + perNode*tree.NodeCount()
+		s.grow(made.treeSize)
 	}
 }
 
-// size allows for the tree, whether or not it has been made.
 func (s *source) size() int {
-	const smallestTree, perByte = 16 << 10, 8
 	if s == nil {
 		return 0
 	}
-	return smallestTree + perByte*len(s.text)
+	return len(s.text) + s.treeSize
 }
 
 func (s *Store) source(path, text string) *source {
@@ -73,16 +83,17 @@ func (s *Store) source(path, text string) *source {
 	case earlier != nil && earlier.text == text:
 		k.sources = [2]*source{earlier, latest}
 	default:
-		k.sources = [2]*source{newSource(text), latest}
-		if s.size += k.sources[0].size() - earlier.size(); s.size > storeLimit {
-			s.shrink()
-		}
+		k.sources = [2]*source{s.newSource(path, text), latest}
+		s.grow(len(text) - earlier.size())
 	}
 	return k.sources[0]
 }
 
-// shrink drops a quarter at once, so that sorting is rare.
-func (s *Store) shrink() {
+// grow drops a quarter at once when the store is full, so that sorting is rare.
+func (s *Store) grow(by int) {
+	if s.size += by; s.size <= storeLimit {
+		return
+	}
 	for _, path := range slices.SortedFunc(maps.Keys(s.paths), func(a, b string) int { return cmp.Compare(s.paths[a].usedAt, s.paths[b].usedAt) }) {
 		if s.size <= storeLimit/4*3 {
 			return

@@ -74,6 +74,9 @@ func Check(path, source string, settings []Setting, project Project) []lint.Find
 		p.alone.Release()
 	}
 	lines.Locate(p.findings)
+	if len(p.findings) > largestScratch {
+		return p.findings
+	}
 	findings := slices.Clone(p.findings)
 	clear(p.findings)
 	*scratch = p.findings[:0]
@@ -83,6 +86,9 @@ func Check(path, source string, settings []Setting, project Project) []lint.Find
 
 // scratches holds the lists that findings are gathered in, so that growing one leaves no garbage for each file.
 var scratches = sync.Pool{New: func() any { return new([]lint.Finding) }}
+
+// largestScratch keeps one huge file from leaving its list in the pool.
+const largestScratch = 10_000
 
 // Report records a finding that spans n.
 func (p *Pass) Report(n *syntax.Node, message string) { p.ReportFix(n, message, nil) }
@@ -97,6 +103,9 @@ func (p *Pass) ReportFix(n *syntax.Node, message string, fix *lint.Fix) {
 func (p *Pass) record(start, end int, finding lint.Finding) {
 	finding.Rule, finding.Severity = p.Rule.ID, p.Severity
 	finding.Span = lint.Span{Source: p.Source, Start: start, End: end}
+	if len(p.findings) == cap(p.findings) { // By itself a long list grows by a quarter, and leaves four times its size as garbage.
+		p.findings = slices.Grow(p.findings, len(p.findings))
+	}
 	p.findings = append(p.findings, finding)
 }
 
