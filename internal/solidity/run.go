@@ -205,6 +205,7 @@ func (r *run) lint(t *target, source string, graph *imports.Graph) lint.File {
 }
 
 func (r *run) lintNatively(t *target, source string, graph *imports.Graph, fixing bool) []lint.Finding {
+	defer parallel.InTurnIfHuge(source)()
 	return rules.Check(t.path, source, t.config.Native, &surroundings{run: r, path: t.path, graph: graph, fixing: fixing})
 }
 

@@ -98,9 +98,11 @@ func (r *run) lint(inFull bool) (lint.Result, error) {
 		if files[i].Err != nil {
 			return files[i].Err
 		}
-		if _, err := r.code.Text(identities[i]); err != nil {
+		source, err := r.code.Text(identities[i])
+		if err != nil {
 			return err
 		}
+		defer parallel.InTurnIfHuge(source)()
 		w := r.worker()
 		unit := w.program.Unit(identities[i])
 		if !r.onlyBugs && !staysFit[identities[i]] {

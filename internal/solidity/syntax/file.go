@@ -48,6 +48,10 @@ var files = sync.Pool{New: func() any { return new(File) }}
 // Release lets a later Parse reuse the file's memory. Neither the file nor its
 // nodes may be used afterwards; strings taken from them stay valid.
 func (f *File) Release() {
+	const largestKept = 100_000
+	if f.used > largestKept {
+		return
+	}
 	*f = File{Comments: f.Comments[:0], indexed: f.indexed[:0], tokens: f.tokens[:0], slabs: f.slabs}
 	files.Put(f)
 }
