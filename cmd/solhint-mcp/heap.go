@@ -8,44 +8,49 @@ import (
 )
 
 const (
-	heapFloor = 32 << 20
-	// A check keeps every tree until it ends, so an early collection would free little.
-	checkHeapFloor = 96 << 20
 	// goHeapFloor is where Go collects first with GOGC=100. It scales with GOGC.
 	goHeapFloor = 4 << 20
-	// Near heapCeiling, the heap grows between collections by as little as leastGrowth percent.
-	heapCeiling = 320 << 20
+	// leastGrowth is by how many percent the heap grows between collections near its ceiling.
 	leastGrowth = 30
 )
 
-// raiseHeapFloor collects garbage no sooner than at a floor that suits the command. What a linter
-// allocates for a file is garbage at once, so the live heap stays tiny, and Go
-// would collect every few files. Large heaps keep Go's usual pace, and huge ones are collected sooner.
-func raiseHeapFloor(args []string) {
+// pace says when garbage is collected: no sooner than at floor, and then when the heap has
+// grown by so many percent, or by less as it nears ceiling.
+type pace struct{ floor, growth, ceiling uint64 }
+
+var (
+	// What a linter allocates for a file is garbage at once, so the live heap stays tiny, and Go would collect every few files.
+	usualPace = pace{floor: 32 << 20, growth: 100, ceiling: 320 << 20}
+	// A check keeps every tree until it ends, so a collection frees little.
+	checkPace = pace{floor: 96 << 20, growth: 500, ceiling: 640 << 20}
+)
+
+// setPace chooses the pace that suits the command, unless the user has set one.
+func setPace(args []string) {
 	switch {
 	case os.Getenv("GOGC") != "":
 	case len(args) > 0 && args[0] == "check":
-		preferHugePages(checkHeapFloor)
-		paceCollector(checkHeapFloor, 0)
+		preferHugePages(int(checkPace.ceiling / 2))
+		checkPace.follow(0)
 	default:
-		paceCollector(heapFloor, 0)
+		usualPace.follow(0)
 	}
 }
 
-func paceCollector(floor, live uint64) {
-	growth := floor * 100 / max(live, goHeapFloor)
+func (p pace) follow(live uint64) {
+	growth := p.floor * 100 / max(live, goHeapFloor)
 	if live > goHeapFloor {
-		growth = max(growth, min(200, heapCeiling*100/live), 100+leastGrowth) - 100
+		growth = max(growth, min(100+p.growth, p.ceiling*100/live), 100+leastGrowth) - 100
 	}
 	debug.SetGCPercent(int(growth))
 	// A burst can outrun a collection. A limit makes whoever allocates help, and hands freed memory back.
 	if os.Getenv("GOMEMLIMIT") == "" {
-		debug.SetMemoryLimit(int64(max(heapCeiling, live) * (100 + leastGrowth) / 100))
+		debug.SetMemoryLimit(int64(max(p.ceiling, live) * (100 + leastGrowth) / 100))
 	}
 	// This object dies in the next collection, which is how we hear of it.
 	runtime.AddCleanup(new([64]byte), func(struct{}) {
 		sample := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 		metrics.Read(sample)
-		paceCollector(floor, sample[0].Value.Uint64())
+		p.follow(sample[0].Value.Uint64())
 	}, struct{}{})
 }

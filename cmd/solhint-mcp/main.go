@@ -12,7 +12,7 @@ import (
 )
 
 func main() {
-	raiseHeapFloor(os.Args[1:])
+	setPace(os.Args[1:])
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	// The first signal asks for a clean stop; a second one ends the process.
 	context.AfterFunc(ctx, stop)
