@@ -30,6 +30,7 @@ func setPace(args []string) {
 	switch {
 	case os.Getenv("GOGC") != "":
 	case len(args) > 0 && args[0] == "check":
+		debug.SetGCPercent(-1) // The block would set off a collection of its own.
 		preferHugePages(int(checkPace.ceiling / 2))
 		checkPace.follow(0)
 	default:

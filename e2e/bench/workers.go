@@ -32,7 +32,7 @@ func benchWorkers(scratch string) error {
 		if err != nil {
 			return 0, err
 		}
-		if text := result.Content[0].(*mcp.TextContent).Text; result.IsError || !strings.Contains(text, "Ran: the project's Solhint") {
+		if text := result.Content[0].(*mcp.TextContent).Text; result.IsError || !strings.Contains(text, "and the project's Solhint") {
 			return 0, fmt.Errorf("%s: %.300s", tool, text)
 		}
 		return time.Since(start), nil
