@@ -2,6 +2,9 @@ module github.com/solhint-mcp/solhint-mcp
 
 go 1.26.7
 
+// Some npm packages that the tests install have Go files of their own.
+ignore node_modules
+
 require (
 	github.com/Masterminds/semver/v3 v3.5.0
 	github.com/agnivade/levenshtein v1.2.2

@@ -139,12 +139,20 @@ func (c *checker) unknownMember(n *syntax.Node, operand *sema.Type) {
 		c.fail(9582, n, "%s has no member %s; add \"using %s for %s;\" to the contract", owner, n.Name, library.Name, operand.At(0, false).Source())
 	} else if near := c.closestMember(operand, n); near != "" {
 		c.fail(9582, n, "%s has no member %s; did you mean %s?", owner, n.Name, near).guess("the name is a guess", rename(n, near))
-	} else if sema.CallOf(n) != nil && operand.Kind == sema.Address {
-		c.fail(9582, n, "%s is an address, and has no member %s; cast it to the interface of its contract, or attach a library with \"using … for\"", quote(n.First()), n.Name)
-	} else if sema.CallOf(n) != nil && operand.Kind != sema.TypeName && operand.Kind != sema.Magic {
-		c.fail(9582, n, "%s has no member %s; if a library has it, attach that with \"using … for\"", owner, n.Name)
 	} else {
+		c.missingMember(n, operand, owner)
+	}
+}
+
+// missingMember reports a member that nothing in sight has, even by a near name.
+func (c *checker) missingMember(n *syntax.Node, operand *sema.Type, owner string) {
+	switch {
+	case sema.CallOf(n) == nil || operand.Kind == sema.TypeName || operand.Kind == sema.Magic:
 		c.fail(9582, n, "%s has no member %s", owner, n.Name)
+	case operand.Kind == sema.Address:
+		c.fail(9582, n, "%s is an address, and has no member %s; cast it to the interface of its contract, or attach a library with \"using … for\"", quote(n.First()), n.Name)
+	default:
+		c.fail(9582, n, "%s has no member %s; if a library has it, attach that with \"using … for\"", owner, n.Name)
 	}
 }
 

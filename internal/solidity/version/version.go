@@ -46,10 +46,10 @@ func Only(v Version) Range { return Range{{v, v + 1}} }
 func (r Range) String() string {
 	spelt := make([]string, len(r))
 	for i, s := range r {
-		switch {
-		case s.high == s.low+1:
+		switch s.high {
+		case s.low + 1:
 			spelt[i] = s.low.String()
-		case s.high == unbounded:
+		case unbounded:
 			spelt[i] = ">=" + s.low.String()
 		default:
 			spelt[i] = ">=" + s.low.String() + " <" + s.high.String()
